@@ -1,7 +1,7 @@
 """Bytes to pixels and back: the one place that knows picture formats."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, cast
@@ -29,7 +29,6 @@ _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b
 _JPEG_END = b"\xff\xd9"
 _SENSOR_BITS = (8, 10, 12, 16)
 _BACKDROP = (128, 128, 128, 255)
-_ANIMATION_SIDE = 320
 
 
 class PictureError(ValueError):
@@ -94,16 +93,6 @@ def shrink(picture: Picture, longest: int) -> Picture:
     while small.shape[1] >= 2 * size[0] and small.shape[0] >= 2 * size[1]:
         small = cv2.resize(small, (small.shape[1] // 2, small.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
     return cast(Picture, cv2.resize(small, size, interpolation=cv2.INTER_LINEAR))
-
-
-def animate(frames: Sequence[Picture], seconds: float) -> bytes:
-    """A small looping WebP that plays the frames in `seconds`."""
-    first, *rest = (Image.fromarray(cv2.cvtColor(shrink(f, _ANIMATION_SIDE), cv2.COLOR_BGR2RGB)) for f in frames)
-    out = io.BytesIO()
-    duration_ms = max(1, round(1000 * seconds / len(frames)))
-    # kmax=1 makes every frame a key frame, which spares the encoder from trying each one both ways.
-    first.save(out, "WEBP", save_all=True, append_images=rest, duration=duration_ms, quality=60, method=0, kmax=1)
-    return out.getvalue()
 
 
 def _format(data: bytes) -> str | None:

@@ -140,9 +140,3 @@ def test_shrink_keeps_the_shape_and_never_enlarges():
     picture = pictures.decode(saved(scene(), "PNG"))
     assert_shows(pictures.shrink(picture, 18), scene().resize((18, 12), Image.Resampling.BOX))
     assert pictures.shrink(picture, 200) is picture
-
-
-def test_an_animation_keeps_every_frame_small():
-    frames = [np.full((480, 640, 3), 40 * step, np.uint8) for step in range(5)]
-    animation = Image.open(io.BytesIO(pictures.animate(frames, 1.0)))
-    assert (animation.format, animation.n_frames, animation.size) == ("WEBP", 5, (320, 240))
