@@ -72,7 +72,7 @@ def cast_die(camera: Camera, light: Light, pose: Pose, style: DieStyle) -> Sprit
     width, height = columns.stop - columns.start, rows.stop - rows.start
     # Small dice are drawn finer than the frame and large ones coarser, so that each costs about the same.
     size = float(np.ptp(outline, axis=0).max()) / 1.45
-    fine = 2 if size < 28 else min(1, 110 / size)
+    fine = 2 if size < 24 else min(1, 130 / size)
     across, down = max(2, round(width * fine)), max(2, round(height * fine))
     xs = (np.arange(across, dtype=np.float32) + 0.5) * (width / across) + (columns.start - 0.5)
     ys = (np.arange(down, dtype=np.float32) + 0.5) * (height / down) + (rows.start - 0.5)
@@ -81,9 +81,12 @@ def cast_die(camera: Camera, light: Light, pose: Pose, style: DieStyle) -> Sprit
     rays /= np.sqrt((rays * rays).sum(0))
     eye = (pose.rotation.T @ (camera.position - pose.centre) * 2 / pose.side).astype(np.float32)
 
-    points, chord = _hit(eye, rays, style.corner)
-    cover = np.clip(chord * (size * fine / 5) + 0.5, 0, 1)
-    colour = _shade(points, eye, pose, light, style, _skin(points, style, size * fine))
+    points, depth = _hit(eye, rays, style)
+    cover = np.clip(depth * (size * fine * 0.7) + 0.3, 0, 1)
+    colour = _shade(points, eye, pose, light, style, _skin(points, style, camera.die_size))
+    if fine <= 1:
+        # Side faces are seen so flat that their pips would sparkle.
+        colour = np.asarray(cv2.GaussianBlur(colour, (3, 3), 0.5), np.uint8)
     if fine != 1:
         how = cv2.INTER_AREA if fine > 1 else cv2.INTER_LINEAR
         colour = np.asarray(cv2.resize(colour, (width, height), interpolation=how), np.uint8)
@@ -91,21 +94,23 @@ def cast_die(camera: Camera, light: Light, pose: Pose, style: DieStyle) -> Sprit
     return Sprite(window, colour, cover)
 
 
-def _hit(eye: Floats, rays: Floats, ball: float) -> tuple[Floats, Floats]:
-    """Where each ray meets the die, and how far it runs inside (negative for a miss)."""
+def _hit(eye: Floats, rays: Floats, style: DieStyle) -> tuple[Floats, Floats]:
+    """Where each ray meets the die, and about how deep it passes under the surface (negative for a miss)."""
     # Starting each ray beside the die keeps float32 exact enough for a distant camera.
     start = eye[:, None, None] - rays * (rays * eye[:, None, None]).sum(0)
     step = 1 / np.where(np.abs(rays) < 1e-6, np.float32(1e-6), rays)
     middle, reach = -start * step, np.abs(step)
-    inside = ball**2 - (start * start).sum(0)
-    half = np.sign(inside) * np.sqrt(np.abs(inside))
-    near = np.maximum((middle - reach).max(0), -half)
-    far = np.minimum((middle + reach).min(0), half)
-    return np.clip(start + rays * np.clip(near, -2, 2), -1, 1), far - near
+    off_centre = (start * start).sum(0)
+    half = np.sqrt(np.maximum(style.corner**2 - off_centre, 0))
+    near = np.clip((middle - reach).max(0), -half, 2)
+    far = np.clip((middle + reach).min(0), -2, half)
+    beyond = np.maximum(np.abs(start + rays * ((near + far) / 2)) - (1 - style.bevel), 0)
+    depth = np.minimum(style.bevel - np.sqrt((beyond * beyond).sum(0)), style.corner - np.sqrt(off_centre))
+    return np.clip(start + rays * near, -1, 1), depth
 
 
 def _skin(points: Floats, style: DieStyle, size: float) -> Floats:
-    cell = 24 if size < 26 else 40 if size < 44 else 64 if size < 76 else 96
+    cell = 40 if size < 40 else 64 if size < 76 else 112
     x, y, z = points
     ax, ay, az = np.abs(points)
     on_z = az >= np.maximum(ax, ay)
@@ -129,6 +134,7 @@ def _shade(points: Floats, eye: Floats, pose: Pose, light: Light, style: DieStyl
     direct = np.clip(lit, 0, 1) / max(cos(light.slant), 0.6)
     gain = light.ambient * (0.72 + 0.28 * up) + (1 - light.ambient) * direct
     gain += style.translucency * 0.6 * (1 - gain)
+    gain *= 1 + style.rim * np.maximum(on_ball, np.clip((1 - np.abs(normals).max(0)) * 12, 0, 1))
     # A flat face that mirrors the lamp only hazes over; the curves carry the bright highlights.
     curved = np.clip((1 - np.abs(normals).max(0)) * 30, 0.15, 1)
     shine = np.exp(np.maximum((mirrored - 1) * 45, -20)) * curved * (255 * style.gloss)

@@ -1,6 +1,7 @@
 """Where a die is, and which way up."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from math import cos, sin
 
@@ -15,6 +16,7 @@ FACES = (2, 5, 3, 4, 1, 6)
 CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 
+@cache
 def face_axes(face: int) -> Floats:
     """Rows: across the face, along it, and out of it, in the die's own frame."""
     axis, negative = divmod(FACES.index(face), 2)
@@ -34,8 +36,8 @@ class Pose:
 
     @classmethod
     def resting(cls, face: int, x: float, y: float, turn: float = 0, side: float = 1) -> "Pose":
-        across, _, out = face_axes(face)
-        upright = np.array([across, np.cross(out, across), out])
+        across, along, out = face_axes(face)
+        upright = np.array([across, along * out.sum(), out])
         return cls(np.array([x, y, side / 2]), _rotation(0, 0, turn) @ upright, side)
 
     def moved(self, dx: float = 0, dy: float = 0, dz: float = 0) -> "Pose":

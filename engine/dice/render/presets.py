@@ -40,7 +40,9 @@ def controlled(
         away = surfaces.radius_from(width, height, width / 2, height / 2) / (0.49 * min(width, height))
         relight(backdrop, 1 - 0.5 * contrast * np.clip((away - 0.88) * 8, 0, 1))
         reach = (0.34 * min(width, height) / width, 0.34 * min(width, height) / height)
-    style = replace(WHITE, body=faded((236, 238, 238)), pip=faded((24, 24, 24)), gloss=0, glint=0, corner=1.64)
+    style = replace(
+        WHITE, body=faded((236, 238, 238)), pip=faded((24, 24, 24)), gloss=0, glint=0, corner=1.64, bevel=0.1
+    )
     camera = Camera(width, height, die_size, distance=4000 / die_size)
     return Rig(camera, backdrop, Light(slant=0.15, ambient=0.7, shadow=0.3 * contrast), (style,), reach)
 
@@ -69,7 +71,7 @@ def print_craps_layout(cloth: Picture, ink: Colour, accent: Colour) -> None:
 
     for index, number in enumerate(("4", "5", "SIX", "8", "NINE", "10")):
         rule(0.05 + index * 0.15, 0.05, 0.2 + index * 0.15, 0.24)
-        surfaces.write(cloth, number, (0.125 + index * 0.15) * width, 0.145 * height, height / 17, accent)
+        surfaces.write(cloth, number, (0.125 + index * 0.15) * width, 0.145 * height, height / 21, accent)
     bands = (("COME", 0.24, 0.52, 9), ("FIELD  2 3 4 9 10 11 12", 0.52, 0.74, 19), ("PASS LINE", 0.74, 0.94, 12))
     for text, top, bottom, smallness in bands:
         rule(0.05, top, 0.95, bottom)

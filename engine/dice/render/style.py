@@ -36,9 +36,11 @@ class DieStyle:
     one: float = 1
     """The one's pip against the others."""
     red_faces: tuple[int, ...] = ()
-    corner: float = 1.58
-    """The radius of the ball that trims the corners: 1.74 leaves them sharp, 1.41 leaves round faces."""
-    bevel: float = 0.14
+    corner: float = 1.48
+    """The radius of the ball that trims the corners: 1.74 leaves them sharp, 1.41 and less leave round faces."""
+    bevel: float = 0.16
+    rim: float = 0
+    """How much brighter the edges are than the faces, from wear or light caught inside."""
     gloss: float = 0.35
     glint: float = 0.15
     """How brightly the hollow of a pip catches the light."""
@@ -55,7 +57,7 @@ class DieStyle:
     seed: int = 0
 
     def pips(self, face: int) -> Floats:
-        return np.array(_PIPS[face], float) * self.spread * (self.six if face == 6 else (1, 1))
+        return np.asarray(np.multiply(_PIPS[face], self.six if face == 6 else (1, 1)) * self.spread)
 
 
 WHITE = DieStyle()
@@ -63,7 +65,7 @@ CASINO = DieStyle(
     body=(38, 22, 200), pip=(245, 245, 250), pip_radius=0.2, spread=0.56, corner=1.74, bevel=0.04, glint=0,
     translucency=0.6, serial="417",
 )  # fmt: skip
-ASIAN = DieStyle(pip=(110, 45, 20), pip_radius=0.2, spread=0.44, six=(0.85, 1.15), one=2, red_faces=(1, 4), corner=1.52)
+ASIAN = DieStyle(pip=(110, 45, 20), pip_radius=0.2, spread=0.44, six=(0.85, 1.15), one=2, red_faces=(1, 4), corner=1.42)
 
 
 @lru_cache(maxsize=64)

@@ -18,13 +18,13 @@ def wood(rng: np.random.Generator, width: int, height: int, colour: Colour, grai
 
 def radius_from(width: int, height: int, x: float, y: float) -> Field:
     """Each pixel's distance from a point."""
-    return np.hypot(
-        np.arange(width, dtype=np.float32) - float(x), np.arange(height, dtype=np.float32)[:, None] - float(y)
-    )
+    across, down = np.arange(width, dtype=np.float32) - float(x), np.arange(height, dtype=np.float32) - float(y)
+    return np.asarray(np.sqrt(across**2 + down[:, None] ** 2))
 
 
 def vignette(width: int, height: int, strength: float) -> Field:
-    return 1 - strength * (radius_from(width, height, width / 2, height / 2) * (2 / (width**2 + height**2) ** 0.5)) ** 2
+    away = radius_from(width, height, width / 2, height / 2)
+    return np.asarray(1 - strength * (away / away.max()) ** 2)
 
 
 def write(picture: Picture, text: str, x: float, y: float, size: float, colour: Colour, bold: int = 2) -> None:

@@ -48,7 +48,7 @@ def tinted(shade: Field, colour: Colour) -> Picture:
     return np.asarray(cv2.merge([cv2.convertScaleAbs(shade, alpha=channel) for channel in colour]), np.uint8)
 
 
-def relight(picture: Picture, gain: Field) -> None:
+def relight(picture: Picture, gain: NDArray[np.floating]) -> None:
     """Multiply in place by a field of gains."""
     picture[:] = cv2.multiply(picture, cv2.merge([gain] * 3), dtype=cv2.CV_8U)
 

@@ -28,6 +28,8 @@ class Truth:
     pips: tuple[Point, ...]
     outline: tuple[Point, ...]
     """The corners of its top face."""
+    rise: Point
+    """Which way is up out of its top face, as the picture shows it: no length from overhead, 1 from the side."""
     cocked: bool
     stacked: bool
     cut_off: bool
@@ -53,12 +55,18 @@ def truth_of(camera: Camera, pose: Pose, style: DieStyle, others: Sequence[Pose]
     places = on_top(_PIP_PLACES)
     seen = camera.project(places)
     near = [other for other in others if np.abs(other.centre - pose.centre).max() < 3]
+    middle = on_top(np.zeros((1, 2)))
+    (x, y), raised = camera.project(np.vstack([middle, middle + pose.rotation @ out / 100]))
+    depth = ((middle[0] - camera.position) @ camera.matrix[2]) / camera.distance
+    rise_x, rise_y = ((raised - (x, y)) * 100 * depth / camera.die_size).tolist()
     return Truth(
         pose.face,
-        *pixels(np.zeros((1, 2)))[0],
+        float(x),
+        float(y),
         size=cv2.contourArea(np.array(outline, np.float32)) ** 0.5,
         pips=pixels(style.pips(pose.face)),
         outline=outline,
+        rise=(rise_x, rise_y),
         cocked=pose.lean > COCKED,
         stacked=bool(pose.centre[2] > pose.side),
         cut_off=bool((seen < 0).any() or (seen > (camera.width - 1, camera.height - 1)).any()),
