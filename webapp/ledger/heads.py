@@ -1,0 +1,88 @@
+"""Tells a web process's sockets how long each chain is.
+
+The lengths always come from the database. The channel layer only says "look now", so a lost message costs one poll.
+"""
+
+import asyncio
+import contextlib
+import logging
+import threading
+import time
+from typing import Any
+
+from channels.db import database_sync_to_async
+from channels.layers import get_channel_layer
+
+from webapp.ledger.models import Chain
+
+log = logging.getLogger(__name__)
+
+GROUP = "ledger"
+POLL_S = 0.5
+RENEW_S = 3600  # Group membership expires after a day.
+
+
+class Heads:
+    def __init__(self) -> None:
+        self.lengths: dict[str, int] = {}
+        self._grown = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def announce(self) -> None:
+        """Say that a chain has grown, from any thread of any process."""
+        if self._loop is None or self._loop.is_closed():
+            self._loop = asyncio.new_event_loop()
+            threading.Thread(target=self._loop.run_forever, name="announcer", daemon=True).start()
+        # The in-memory layer is not thread-safe, and the Redis layer connects once a loop.
+        asyncio.run_coroutine_threadsafe(_layer().group_send(GROUP, {"type": "grown"}), self._loop)
+
+    async def wait(self, seen: dict[str, int], timeout: float) -> None:
+        """Return when `lengths` is no longer the one `seen`, or after the timeout."""
+        if self.lengths is seen:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(timeout):
+                    await self._grown.wait()
+
+    async def follow(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._grown, look = asyncio.Event(), asyncio.Event()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._listen(look))
+            while True:
+                look.clear()
+                await self._look()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(POLL_S):
+                        await look.wait()
+
+    async def _look(self) -> None:
+        try:
+            lengths = await database_sync_to_async(lambda: dict(Chain.objects.values_list("name", "length")))()
+        except Exception as error:
+            log.warning("Could not read the ledger: %s", error)
+            return
+        if lengths != self.lengths:
+            self.lengths = lengths
+            self._grown.set()
+            self._grown.clear()
+
+    async def _listen(self, look: asyncio.Event) -> None:
+        while True:
+            try:
+                channel = await _layer().new_channel()
+                await _layer().group_add(GROUP, channel)
+                renew_at = time.monotonic() + RENEW_S
+                while time.monotonic() < renew_at:
+                    await _layer().receive(channel)
+                    look.set()
+                await _layer().group_discard(GROUP, channel)
+            except Exception as error:
+                log.warning("The channel layer is away: %s", error)
+                await asyncio.sleep(1)
+
+
+def _layer() -> Any:
+    return get_channel_layer()
+
+
+heads = Heads()

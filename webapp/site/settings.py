@@ -1,0 +1,113 @@
+"""Django's settings. An installation is configured by environment variables alone: see docs/deployment.md."""
+
+from typing import Any
+
+import environ
+
+from webapp.home import home
+
+env = environ.Env()
+
+HOME = home()
+REDIS_URL = env.str("REDIS_URL", "")
+DEMO = env.bool("TABLEWATCH_DEMO", False)
+PUBLIC_URL = env.str("TABLEWATCH_PUBLIC_URL", "")
+
+DEBUG = False
+SECRET_FILE = HOME / "secret.key"
+SECRET_KEY = env.str("TABLEWATCH_SECRET_KEY", SECRET_FILE.read_text() if SECRET_FILE.exists() else "")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TABLEWATCH_HOSTS", default=[])]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "frontend",
+    "webapp.ledger",
+    "webapp.accounts",
+    "webapp.stations",
+    "webapp.rounds",
+    "webapp.dice",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "webapp.stations.venue.venue_time",
+]
+ROOT_URLCONF = "webapp.site.urls"
+STATIC_URL = "/static/"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": ["django.template.context_processors.request", "webapp.accounts.access.page_context"],
+            "builtins": ["django.templatetags.static", "webapp.rounds.tags"],
+        },
+    }
+]
+
+SQLITE: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": HOME / "tablewatch.sqlite3",
+    "TEST": {"NAME": HOME / "test.sqlite3"},
+    "OPTIONS": {
+        # A deferred transaction that later writes fails at once when another writer came first.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL",
+    },
+}
+DATABASES = {"default": (env.db() if env.str("DATABASE_URL", "") else SQLITE) | {"CONN_MAX_AGE": None}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"polling_interval": 0.005}
+CELERY_TASK_DEFAULT_QUEUE = "scoring"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_DB_REUSE_MAX = 1000
+if REDIS_URL:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {}
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL]},
+    }
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "floor"
+SESSION_COOKIE_AGE = 16 * 3600  # The longest shift.
+# Cookies ignore the port, so a demo beside a real server needs a name of its own.
+SESSION_COOKIE_NAME = "tablewatch_demo" if DEMO else "tablewatch_session"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "blob:", "data:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"webapp": {"level": env.str("TABLEWATCH_LOG_LEVEL", "WARNING")}, "django.request": {"level": "ERROR"}},
+}

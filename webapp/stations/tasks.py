@@ -1,0 +1,8 @@
+from webapp.background import every
+from webapp.stations import leases
+
+
+@every(1)
+def expire_leases() -> None:
+    for slug in leases.lapsed().values_list("station", flat=True):
+        leases.lease_expire(slug)
