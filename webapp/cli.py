@@ -33,6 +33,15 @@ COMMANDS = {
     "read": Lazy("Read pictures, folders or clips.", _by_kind("read")),
     "evaluate": Lazy("Score a reader on labelled pictures.", _by_kind("evaluate")),
     "samples": Lazy("Write labelled renders and games to try the readers on.", "webapp.site.samples:samples"),
+    "replay": Lazy("Play a strategy against recorded people.", "webapp.opponent.commands:replay"),
+    "models": Lazy("Get the hand and pose weights.", "webapp.kiosk.weights:models"),
+    "verify": Lazy("Check the record, or an export.", "webapp.audit.commands:verify"),
+    "export": Lazy("Write rounds as CSV or as an evidence bundle.", "webapp.audit.commands:export"),
+    "backup": Lazy("Copy a running installation into one file.", "webapp.audit.commands:backup"),
+    "restore": Lazy("Put a backup into a stopped installation.", "webapp.audit.commands:restore"),
+    "worker": Lazy("Score rounds or train models, when scaled out.", "webapp.site.commands:worker"),
+    "capture": Lazy("Run cameras and robots, when scaled out.", "webapp.site.commands:capture"),
+    "doctor": Lazy("Check the installation and say what to do.", "webapp.operations.commands:doctor", store=True),
     "django": Lazy("Run one of Django's own commands.", "webapp.site.commands:django", store=True),
 }
 

@@ -27,7 +27,14 @@ INSTALLED_APPS = [
     "webapp.accounts",
     "webapp.stations",
     "webapp.rounds",
+    "webapp.learning",
+    "webapp.workbench",
+    "webapp.opponent",
     "webapp.dice",
+    "webapp.coins",
+    "webapp.kiosk",
+    "webapp.audit",
+    "webapp.operations",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
