@@ -64,7 +64,7 @@ class LazyGroup(click.Group):
         if isinstance(lazy.target, dict):
             return LazyGroup(cmd_name, table=lazy.target, help=lazy.summary)
         if lazy.store:
-            from webapp.site.store import open_store
+            from webapp.store import open_store
 
             open_store()
         command: click.Command = pkgutil.resolve_name(lazy.target)

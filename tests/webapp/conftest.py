@@ -8,7 +8,7 @@ import tempfile
 import pytest
 
 from webapp.home import weights_folder
-from webapp.site.store import configure
+from webapp.store import configure
 
 HOME = tempfile.mkdtemp(prefix="tablewatch-tests-")
 atexit.register(shutil.rmtree, HOME, ignore_errors=True)

@@ -4,14 +4,14 @@ import os
 import socket
 import tempfile
 import webbrowser
+from contextlib import nullcontext
 
 import click
 import psutil
-from filelock import FileLock, Timeout
 
 from webapp.errors import RefusalError
 from webapp.home import home, weights_folder
-from webapp.site.store import open_store
+from webapp.store import open_store, sole_use
 
 host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
@@ -30,19 +30,13 @@ def serve(host: str, port: int, lan: bool) -> None:
     from webapp.accounts.invitations import invite_first_administrator
     from webapp.site.server import run_server
 
-    only_server = FileLock(home() / "serve.lock")
-    if connection.vendor == "sqlite":
-        try:
-            only_server.acquire(blocking=False)
-        except Timeout:
-            raise RefusalError(f"Another server is using {home()}. Stop it first.") from None
-
     def greet() -> None:
         click.echo(f"Tablewatch is serving at {url}")
         if path := invite_first_administrator():
             click.echo(f"Make the first administrator with this one-time link: {url}{path}")
 
-    run_server(listener, greet)
+    with sole_use() if connection.vendor == "sqlite" else nullcontext():
+        run_server(listener, greet)
 
 
 @click.command()

@@ -2,13 +2,16 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import django
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
+from webapp.errors import ConflictError
 from webapp.home import home, write_private
 
 
@@ -31,3 +34,14 @@ def open_store() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
     os.umask(umask)
+
+
+@contextmanager
+def sole_use() -> Iterator[None]:
+    """Have the installation to oneself, as a one-process server and `restore` must. Call `configure` first."""
+    try:
+        held = FileLock(home() / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise ConflictError(f"Another server is using {home()}. Stop it first.") from None
+    with held:
+        yield
