@@ -31,10 +31,12 @@ PITCH = 0.26
 
 MAX_ERROR = 0.25
 MAX_STRETCH = 1.75
+NARROWEST_SIX = 1.6
+"""Many dice set a six's two rows this much closer than their length."""
 CLOSEST = 0.75
 """How near the centres of two dice can seem, in sides; under 1 because views are tilted and sizes estimated."""
 
-_MAX_STEPS = 3000
+_MAX_STEPS = 400
 _SOLVERS = {face: np.linalg.pinv(PATTERNS[face]) for face in (4, 5, 6)}
 
 
@@ -57,7 +59,8 @@ class Fit:
 
     @property
     def legal(self) -> bool:
-        return self.face in PATTERNS and self.error <= MAX_ERROR and self.stretch <= MAX_STRETCH
+        most_stretch = MAX_STRETCH * (NARROWEST_SIX if self.face == 6 else 1)
+        return self.face in PATTERNS and self.error <= MAX_ERROR and self.stretch <= most_stretch
 
 
 def fit(pips: ArrayLike) -> Fit:
@@ -141,7 +144,7 @@ def _candidates(points: Points, size: float) -> Iterator[tuple[frozenset[int], F
         # The middle, the two other corners, and the sides' middles one way and the other.
         places = centre + half * np.array([0, 1j, -1j, 0.5 + 0.5j, -0.5 - 0.5j, 0.5 - 0.5j, -0.5 + 0.5j])
         distances = np.abs(places[:, None] - spots)
-        nearest, near = distances.argmin(axis=1).tolist(), (distances.min(axis=1) < 0.55 * pitch).tolist()
+        nearest, near = distances.argmin(axis=1).tolist(), (distances.min(axis=1) < 0.65 * pitch).tolist()
         for needed in ((), (0,), (1, 2), (0, 1, 2), (1, 2, 3, 4), (1, 2, 5, 6)):
             if all(near[place] for place in needed):
                 groups.add(frozenset([first, last, *(nearest[place] for place in needed)]))

@@ -1,24 +1,24 @@
-"""The grey method from end to end, and the checks that make a reading sure."""
+"""The grey method from end to end."""
 
-import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from statistics import median
 
 import cv2
 import numpy as np
 
 from engine.dice.grey import faces
+from engine.dice.grey.leftovers import leftover
 from engine.dice.grey.mugca import OMEGA, XI, Clustering, mugca
 from engine.dice.grey.segment import Body, Grey, Setting, Spot
-from engine.dice.grey.survey import Mark, Survey, survey
+from engine.dice.grey.survey import LEVELS, Survey, survey
 from engine.dice.types import DiceReading, Die
 from engine.pictures import shrink
-from engine.types import Picture, Point, Region
+from engine.types import Picture, Region
 
 LONGEST_SIDE = 800
 
-_THRESHOLDS_TRIED = 4
-_LOCATING_LEVELS = 8
+_LOCATING_LEVELS = 10
 _MAX_PIPS = 120
 
 
@@ -35,22 +35,17 @@ class Parameters:
 
 
 @dataclass(frozen=True)
-class Layer:
-    """The dice of one polarity at one setting. A body that makes no legal faces has None for its dice."""
-
-    setting: Setting
-    bodies: list[Body]
-    dice: list[list[Die] | None] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
 class Analysis:
-    """A reading and how it came about, in the pixels of `grey`."""
+    """A reading and how it came about."""
 
-    grey: Grey
     settings: list[Setting]
+    """One for each polarity that shows dice, the clearer first."""
     pips: list[Spot]
     clustering: Clustering | None
+    regrouped: int
+    """How many of the dice came from the pip patterns, where the clusters were no legal faces."""
+    illegal: int
+    """How many bodies made no legal faces either way."""
     reading: DiceReading
 
 
@@ -61,12 +56,18 @@ def version() -> str:
 def read(picture: Picture, *, count: int | None, region: Region | None, die_size: float | None) -> DiceReading:
     grey = to_grey(picture)
     scale = picture.shape[1] / grey.shape[1]
-    reading = analyse(grey, count=count, region=region, die_size=die_size and die_size / scale).reading
+    reading = analyse(grey, Parameters(), count=count, region=region, die_size=die_size and die_size / scale).reading
     return replace(reading, dice=tuple(_scaled(die, scale) for die in reading.dice))
 
 
 def locate(picture: Picture, *, count: int | None, region: Region | None, die_size: float | None) -> tuple[Die, ...]:
-    return read(picture, count=count, region=region, die_size=die_size).dice
+    """Fewer thresholds, no clustering and no checks. The count is not used, lest it conjure dice from specks."""
+    grey = to_grey(picture)
+    scale = picture.shape[1] / grey.shape[1]
+    found = survey(grey, region, _LOCATING_LEVELS)
+    bodies = _bodies(found, _choices(found, Parameters())[0], die_size and die_size / scale)
+    dice = [die for _, body in bodies for die in faces.by_patterns(body)]
+    return tuple(_scaled(die, scale) for die in (*dice, *faces.guess(found, dice, None)))
 
 
 def to_grey(picture: Picture) -> Grey:
@@ -76,107 +77,90 @@ def to_grey(picture: Picture) -> Grey:
 
 def analyse(
     grey: Grey,
-    parameters: Parameters = Parameters(),
+    parameters: Parameters,
     *,
     count: int | None = None,
     region: Region | None = None,
     die_size: float | None = None,
 ) -> Analysis:
-    outline = None if region is None else (np.array(region) * grey.shape[::-1]).astype(np.float32)
-
-    def inside(place: Point) -> bool:
-        return outline is None or cv2.pointPolygonTest(outline, place, False) >= 0
-
-    found = survey(grey, lambda body: any(inside(pip[:2]) for pip in body.pips))
-    polarities = (False, True) if parameters.dark is None else (parameters.dark,)
-    layers = [layer for dark in polarities if (layer := _best_layer(found, dark, parameters))]
-    bodies = _believable(found, layers, die_size)
-    pips = [pip for body, _ in bodies for pip in body.pips]
-    expected = count or sum(len(dice or [0]) for _, dice in bodies)
-    clustering = None
-    if 0 < len(pips) <= _MAX_PIPS:
-        places = [pip[:2] for pip in pips]
-        clustering = mugca(places, expected, omega=parameters.omega, xi=parameters.xi, least_pi=parameters.least_pi)
-    dice = [die for _, on_body in bodies for die in on_body or ()]
-    strays = [mark for mark in _strays(found, dice, pips) if inside(mark.spot[:2])]
-    reason = _doubt(dice, bodies, strays, count)
-    if reason and len(dice) != count:
-        dice += _guesses(dice, strays, count)
-    return Analysis(grey, [layer.setting for layer in layers], pips, clustering, DiceReading(tuple(dice), reason))
-
-
-def _best_layer(found: Survey, dark: bool, parameters: Parameters) -> Layer | None:
-    layers = []
-    for setting in found.best(dark)[:_THRESHOLDS_TRIED]:
-        bodies = found.dice_bodies(setting)
-        layers.append(Layer(setting, bodies, [faces.dice_on(body, [list(body.pips)]) for body in bodies]))
-        if all(layers[-1].dice):
+    found = survey(grey, region, LEVELS)
+    attempts = []
+    for settings in _choices(found, parameters):
+        attempts.append(_attempt(_bodies(found, settings, die_size), settings, parameters, count))
+        if not attempts[-1].illegal:
             break
-    return max(layers, key=lambda layer: sum(d.face for dice in layer.dice for d in dice or ()), default=None)
+    best = max(attempts, key=lambda attempt: sum(attempt.reading.faces))
+    dice = list(best.reading.dice)
+    reason = _doubt(grey, best, count, region)
+    if reason and parameters.threshold is None:
+        dice += faces.guess(found, dice, count)
+    return replace(best, reading=DiceReading(tuple(dice), reason))
 
 
-def _steadiness(found: Survey, dark: bool, body: Body) -> float:
-    marks = [m for m in found.steady(2) if m.dark == dark]
-    return median(max((len(m.sightings) for m in marks if _on(m.spot, pip)), default=0) for pip in body.pips)
+def _choices(found: Survey, parameters: Parameters) -> list[list[Setting]]:
+    """The settings to try, best first. Each choice has one for light dice, one for dark, or both."""
+    ranked = [found.best(dark) for dark in (False, True) if parameters.dark in (None, dark)]
+    ranked = sorted(filter(None, ranked), key=lambda settings: -found.score(settings[0]))
+    choices = [[each or best[0] for each, best in zip(rank, ranked, strict=True)] for rank in zip_longest(*ranked)]
+    if parameters.threshold is not None:
+        usual = choices[0][0] if choices else Setting(0, bool(parameters.dark))
+        choices = [[replace(usual, threshold=parameters.threshold)]]
+    return [[replace(each, kernel=parameters.kernel or each.kernel) for each in choice] for choice in choices] or [[]]
 
 
-def _on(spot: Spot, pip: Spot) -> bool:
-    return math.dist(spot[:2], pip[:2]) < 0.5 * pip.diameter
-
-
-def _believable(found: Survey, layers: list[Layer], die_size: float | None) -> list[tuple[Body, list[Die] | None]]:
-    rated = [
-        (_steadiness(found, layer.setting.dark, body), body, dice)
-        for layer in layers
-        for body, dice in zip(layer.bodies, layer.dice, strict=True)
-    ]
-    rated = [r for r in rated if r[0] >= max(2, 0.4 * max(s for s, _, _ in rated))]
-    rated.sort(key=lambda r: -r[0] * len(r[1].pips) * (1 if r[2] else 0.3) * r[1].diameter ** 0.5)
-    kept: list[tuple[Body, list[Die] | None]] = []
-    for _, body, dice in rated:
-        if kept and not 0.4 < body.diameter / kept[0][0].diameter < 2.5:
-            continue
-        if any(other.depth(body.pips[0][:2]) > 0 or body.depth(other.pips[0][:2]) > 0 for other, _ in kept):
-            continue
-        kept.append((body, dice))
+def _bodies(found: Survey, settings: list[Setting], die_size: float | None) -> list[tuple[Setting, Body]]:
+    """What the settings show of dice, less chance patches of texture and glints within pips."""
+    seen = [(setting, body) for setting in settings for body in found.dice_bodies(setting)]
+    if die_size:
+        seen = [pair for pair in seen if any(0.7 < size / die_size < 1.6 for size in pair[1].sizes)]
+    steadiness = [found.steadiness(body, setting.dark) for setting, body in seen]
+    least = max(2, 0.4 * max(steadiness, default=0))
+    weights = [levels * len(body.pips) * body.diameter for levels, (_, body) in zip(steadiness, seen, strict=True)]
+    kept: list[tuple[Setting, Body]] = []
+    for index in np.argsort(weights)[::-1]:
+        body = seen[index][1]
+        alike = not kept or 0.4 < body.diameter / kept[0][1].diameter < 2.5
+        if steadiness[index] >= least and alike and not any(body.overlaps(other) for _, other in kept):
+            kept.append(seen[index])
     return kept
 
 
-def _strays(found: Survey, dice: list[Die], pips: list[Spot]) -> list[Mark]:
-    used = {place for die in dice for place in die.pips}
-    pips = [pip for pip in pips if pip[:2] in used]
-    marks = found.steady(2)
-    if not pips:
-        return marks
-    diameter = median(pip.diameter for pip in pips)
-    return [
-        mark
-        for mark in marks
-        if 0.5 < mark.spot.diameter / diameter < 2.5 and not any(_on(mark.spot, pip) for pip in pips)
-    ]
+def _attempt(
+    seen: list[tuple[Setting, Body]], settings: list[Setting], parameters: Parameters, count: int | None
+) -> Analysis:
+    settings = [setting for setting in settings if any(setting is used for used, _ in seen)] or settings
+    bodies = [body for _, body in seen]
+    pips = [pip for body in bodies for pip in body.pips]
+    if not 0 < len(pips) <= _MAX_PIPS:
+        return Analysis(settings, pips, None, 0, len(bodies), DiceReading(()))
+    clustering = mugca(
+        [pip.place for pip in pips],
+        count or sum(body.likely_count for body in bodies),
+        omega=parameters.omega,
+        xi=parameters.xi,
+        least_pi=parameters.least_pi,
+    )
+    clusters = [[pips[i] for i in np.flatnonzero(clustering.labels == n)] for n in range(len(clustering.centres))]
+    dice: list[Die] = []
+    regrouped = illegal = 0
+    for body in bodies:
+        on_body = faces.by_clusters(body, [cluster for cluster in clusters if cluster[0] in body.pips])
+        if not on_body:
+            on_body = faces.by_patterns(body)
+            regrouped, illegal = regrouped + len(on_body), illegal + (not on_body)
+        dice += on_body
+    return Analysis(settings, pips, clustering, regrouped, illegal, DiceReading(tuple(dice)))
 
 
-def _doubt(
-    dice: list[Die], bodies: list[tuple[Body, list[Die] | None]], strays: list[Mark], count: int | None
-) -> str | None:
-    if not all(on_body for _, on_body in bodies):
+def _doubt(grey: Grey, analysis: Analysis, count: int | None, region: Region | None) -> str | None:
+    dice = analysis.reading.dice
+    if analysis.illegal:
         return "some pips don't make a legal face"
     if not dice:
         return "no die stands out from the table"
     if count is not None and len(dice) != count:
-        return f"found {len(dice)} {'die' if len(dice) == 1 else 'dice'}, expected {count}"
-    if any(len(mark.sightings) >= 3 for mark in strays):
-        return "some spots like pips belong to no face"
-    return None
-
-
-def _guesses(dice: list[Die], strays: list[Mark], count: int | None) -> list[Die]:
-    strays = [m for m in strays if all(math.dist(m.spot[:2], (d.x, d.y)) > 0.7 * d.size for d in dice)]
-    most = max((len(mark.sightings) for mark in strays), default=0)
-    lasting = [mark for mark in strays if len(mark.sightings) >= max(3, 0.45 * most)]
-    guesses = [die for dark in (False, True) for die in faces.guess_dice([m.spot for m in lasting if m.dark == dark])]
-    guesses.sort(key=lambda die: -die.confidence * die.face * die.size)
-    return guesses if count is None else guesses[: max(0, count - len(dice))]
+        return f"made out {len(dice)} {'die' if len(dice) == 1 else 'dice'} clearly, but expected {count}"
+    return leftover(grey, dice, median(pip.diameter for pip in analysis.pips), region)
 
 
 def _scaled(die: Die, scale: float) -> Die:

@@ -16,8 +16,14 @@ MIN_PIP_AREA = 11
 MAX_PIP_STRETCH = 2.0
 PIP_SHARE = (0.09, 0.5)
 """The least and greatest diameter of a pip, in sides of its die. The greatest is an Asian die's one."""
+USUAL_PIP_SHARE = 0.2
 
+_SHARE_AMONG_OTHERS = (0.11, 0.33)
+_LARGEST_DIE = 0.55
+"""As a share of the frame. Anything larger is a bowl, with dice for its pips."""
 _MAX_ABREAST = 15
+_MAX_SPOTS = 150
+"""More spots than this on one body are the weave of a cloth."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,13 @@ class Spot(NamedTuple):
     y: float
     diameter: float
 
+    @property
+    def place(self) -> tuple[float, float]:
+        return self.x, self.y
+
+    def holds(self, other: "Spot") -> bool:
+        return math.dist(self.place, other.place) < self.diameter / 2
+
 
 @dataclass(frozen=True)
 class Body:
@@ -53,7 +66,8 @@ class Body:
 
     outline: NDArray[Any]
     spots: tuple[Spot, ...]
-    cut_off: bool
+    frame: tuple[int, int]
+    """The picture's height and width."""
 
     @cached_property
     def area(self) -> float:
@@ -75,11 +89,24 @@ class Body:
     def counts(self) -> list[int]:
         """How many dice it could be, going by its area and its pips' size."""
         possible = range(math.ceil(len(self.pips) / 6), min(len(self.pips), _MAX_ABREAST) + 1)
-        return [n for n in possible if PIP_SHARE[0] <= self.diameter / math.sqrt(self.area / n) <= PIP_SHARE[1]]
+        shares = {n: self.diameter / math.sqrt(self.area / n) for n in possible}
+        least, greatest = PIP_SHARE if len(self.pips) == 1 else _SHARE_AMONG_OTHERS
+        return [n for n, share in shares.items() if least <= share <= greatest]
+
+    @property
+    def sizes(self) -> list[float]:
+        """The side of a die, for each of `counts`."""
+        return [math.sqrt(self.area / count) for count in self.counts]
+
+    @property
+    def likely_count(self) -> int:
+        return min(self.counts, key=lambda n: abs(self.diameter / math.sqrt(self.area / n) - USUAL_PIP_SHARE))
 
     @cached_property
     def like_dice(self) -> bool:
-        if self.cut_off or not self.counts:
+        x, y, width, height = cv2.boundingRect(self.outline)
+        cut_off = x == 0 or y == 0 or (y + height == self.frame[0]) or (x + width == self.frame[1])
+        if cut_off or not self.counts or min(self.sizes) > _LARGEST_DIE * min(self.frame):
             return False
         solidity = self.area / cv2.contourArea(cv2.convexHull(self.outline))
         return solidity >= (0.85 if self.counts == [1] else 0.5)
@@ -87,6 +114,9 @@ class Body:
     def depth(self, place: tuple[float, float]) -> float:
         """How far inside the outline a place is, in pixels."""
         return cv2.pointPolygonTest(self.outline, place, True)
+
+    def overlaps(self, other: "Body") -> bool:
+        return self.depth(other.pips[0].place) > 0 or other.depth(self.pips[0].place) > 0
 
 
 def binarise(grey: Grey, setting: Setting) -> Grey:
@@ -115,12 +145,11 @@ def find_bodies(binary: Grey) -> list[Body]:
     for hole in np.flatnonzero(parents >= 0).tolist():
         if len(outlines[hole]) >= 10 and (spot := _round_spot(outlines[hole])):
             spots.setdefault(int(parents[hole]), []).append(spot)
-    height, width = binary.shape
-    bodies = []
-    for parent, found in spots.items():
-        x, y, w, h = cv2.boundingRect(outlines[parent])
-        bodies.append(Body(outlines[parent], tuple(found), x == 0 or y == 0 or x + w == width or y + h == height))
-    return bodies
+    return [
+        Body(outlines[parent], tuple(found), binary.shape)
+        for parent, found in spots.items()
+        if len(found) <= _MAX_SPOTS
+    ]
 
 
 def _round_spot(outline: NDArray[Any]) -> Spot | None:

@@ -1,6 +1,5 @@
 """Choosing the threshold, polarity and kernel, by looking at the picture through many thresholds."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from statistics import median
 
@@ -8,6 +7,7 @@ import cv2
 import numpy as np
 
 from engine.dice.grey.segment import Body, Grey, Setting, Spot, binarise, find_bodies, segment
+from engine.types import Region
 
 LEVELS = 16
 
@@ -30,25 +30,37 @@ class Mark:
 @dataclass
 class Survey:
     grey: Grey
-    wanted: Callable[[Body], bool]
+    region: Region | None
+    levels: int
     views: dict[Setting, list[Body]] = field(default_factory=dict)
     marks: dict[tuple[bool, Spot], Mark] = field(default_factory=dict)
+
+    def inside(self, spot: Spot) -> bool:
+        place = spot.x / self.grey.shape[1], spot.y / self.grey.shape[0]
+        return self.region is None or cv2.pointPolygonTest(np.array(self.region, np.float32), place, False) >= 0
+
+    def wanted(self, body: Body) -> bool:
+        return any(map(self.inside, body.pips))
 
     def steady(self, levels: float) -> list[Mark]:
         """The marks seen at this many thresholds or more."""
         return [mark for mark in dict.fromkeys(self.marks.values()) if len(mark.sightings) >= levels]
 
+    def steadiness(self, body: Body, dark: bool) -> float:
+        """At how many thresholds a usual pip of this body shows."""
+        marks = [(mark.spot, len(mark.sightings)) for mark in self.steady(2) if mark.dark == dark]
+        return median(max((levels for spot, levels in marks if pip.holds(spot)), default=0) for pip in body.pips)
+
     def best(self, dark: bool) -> list[Setting]:
-        """The thresholds of one polarity that show the most lasting pips on dice, the middle ones first."""
-        scores = {setting: self._score(setting) for setting in self.views if setting.dark == dark}
+        """The middle of the thresholds that show the most lasting pips on dice, then the extremes that come close."""
+        scores = {setting: self.score(setting) for setting in self.views if setting.dark == dark}
         top = max(scores.values(), default=0)
         plateau = [setting for setting, score in scores.items() if score == top > 0]
         if not plateau:
             return []
-        middle = plateau[len(plateau) // 2].threshold
-        good = [setting for setting, score in scores.items() if score >= 0.75 * top]
-        good.sort(key=lambda setting: (-scores[setting], abs(setting.threshold - middle)))
-        return [replace(setting, kernel=self._kernel(setting)) for setting in good]
+        good = [setting for setting, score in scores.items() if score >= 0.85 * top]
+        tries = dict.fromkeys([plateau[len(plateau) // 2], good[0], good[-1]])
+        return [replace(setting, kernel=self._kernel(setting)) for setting in tries]
 
     def dice_bodies(self, setting: Setting) -> list[Body]:
         """The paper's pipeline at one setting, keeping what is shaped like dice."""
@@ -57,10 +69,10 @@ class Survey:
         ]
 
     def _lasting(self, setting: Setting) -> list[tuple[Spot, int]]:
-        pips = [pip for body in self.views[setting] if body.like_dice for pip in body.pips]
+        pips = [pip for body in self.views[replace(setting, kernel=1)] if body.like_dice for pip in body.pips]
         return [(pip, levels) for pip in pips if (levels := self.marks[setting.dark, pip].on_dice) > 1]
 
-    def _score(self, setting: Setting) -> int:
+    def score(self, setting: Setting) -> int:
         return sum(levels for _, levels in self._lasting(setting))
 
     def _kernel(self, setting: Setting) -> int:
@@ -68,16 +80,16 @@ class Survey:
         return max(1, int(median(pip.diameter for pip, _ in self._lasting(setting)) / 10))
 
 
-def survey(grey: Grey, wanted: Callable[[Body], bool], levels: int = LEVELS) -> Survey:
+def survey(grey: Grey, region: Region | None, levels: int) -> Survey:
     """Find the round spots at evenly spaced thresholds, in both polarities."""
     darkest, lightest, _, _ = cv2.minMaxLoc(grey)
     thresholds = np.unique(np.linspace(darkest, lightest, levels + 2)[1:-1].astype(int)).tolist()
-    found = Survey(grey, wanted)
+    found = Survey(grey, region, levels)
     for dark in (False, True):
         recent: list[Mark] = []
         for threshold in thresholds:
             setting = Setting(threshold, dark)
-            found.views[setting] = list(filter(wanted, find_bodies(binarise(grey, setting))))
+            found.views[setting] = list(filter(found.wanted, find_bodies(binarise(grey, setting))))
             recent = _follow(found, setting, recent)
     return found
 
