@@ -9,11 +9,13 @@ from pydantic import BaseModel, Field
 from engine import pictures
 from engine.dice import reader
 from engine.dice.watcher import DiceWatcher
+from webapp.dice.calls import called
 from webapp.dice.options import MOST_DICE, DiceOptions
 from webapp.errors import RefusalError
 from webapp.rounds.lookout import Lookout
 from webapp.rounds.models import Round
 from webapp.stations.kinds import Kind, Reading, Result
+from webapp.stations.models import Station
 
 
 class Faces(BaseModel):
@@ -32,10 +34,9 @@ class DiceKind(Kind):
     def read(self, round: Round, frames: Sequence[bytes]) -> Reading:
         options = DiceOptions(**round.options)
         decoded = [pictures.decode(frame) for frame in frames]
-        # The region and the die size were measured through the station's camera; an upload has its own view.
-        rig: dict[str, Any] = (
-            {} if round.origin == "upload" else {"region": options.region, "die_size": options.die_size}
-        )
+        # A picture of another size, such as a phone's, has its own view of the table.
+        same_view = options.frame_size in (None, decoded[-1].shape[1::-1])
+        rig: dict[str, Any] = {"region": options.region, "die_size": options.die_size} if same_view else {}
         start = time.perf_counter()
         reading = reader.read(decoded, method=options.method, count=options.dice, **rig)
         ms = float(f"{1000 * (time.perf_counter() - start):.1f}")
@@ -51,6 +52,13 @@ class DiceKind(Kind):
         faces = result.get("faces", [])
         return " ".join(map(str, faces))[:200], sum(faces) or None
 
+    def context(self, station: Station, rounds: Sequence[Round]) -> dict[str, Any]:
+        calls = called(rounds)
+        return {"calls": calls, "latest": calls[0] if calls else None}
+
+    def round_context(self, round: Round) -> dict[str, Any]:
+        return {"latest": called([round])[0]}
+
     def withholds(self, options: DiceOptions) -> bool:
         return options.withhold
 
@@ -59,7 +67,7 @@ def _watcher(options: DiceOptions) -> DiceWatcher:
     return DiceWatcher(
         count=options.dice,
         method=options.method,
-        trigger=options.trigger,
+        trigger="craps" if (options.game, options.trigger) == ("craps", "throw") else options.trigger,
         settle=options.settle,
         region=options.region,
         die_size=options.die_size,

@@ -2,7 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import Field, model_validator
+import cv2
+import numpy as np
+from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from engine.dice.reader import DEFAULT_METHOD
 from webapp.stations import kinds
@@ -10,7 +12,15 @@ from webapp.stations import kinds
 MOST_DICE = 15
 DICE_OF_GAME = {"craps": 2, "sic bo": 3}
 
+
+def _has_area(corners: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    if cv2.contourArea(np.array(corners, np.float32)) < 0.01:
+        raise ValueError("The region must cover at least a hundredth of the picture")
+    return corners
+
+
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Region = Annotated[list[tuple[Fraction, Fraction]], Field(min_length=3, max_length=64), AfterValidator(_has_area)]
 
 
 class DiceOptions(kinds.Options):
@@ -30,8 +40,10 @@ class DiceOptions(kinds.Options):
     settle: Annotated[float, Field(ge=0.1, le=5)] = Field(
         0.2, title="Settle time", description="Seconds for which the dice must lie still."
     )
-    region: Annotated[list[tuple[Fraction, Fraction]], Field(min_length=3, max_length=64)] | None = None
+    region: Region | None = None
     die_size: Annotated[float, Field(gt=0, le=10_000)] | None = None
+    frame_size: tuple[PositiveInt, PositiveInt] | None = None
+    """Of the pictures on which the region and the die size were set."""
 
     @property
     def dice(self) -> int | None:
