@@ -7,10 +7,14 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, Self, TypeVar
 
 import httpx
-from websockets.sync.client import connect
+import psutil
+from websockets.sync.client import ClientConnection, connect
 
 from webapp.home import weights_folder
 
@@ -18,8 +22,10 @@ MANAGE = Path(__file__).parents[2] / "manage.py"
 WEIGHTS = weights_folder()
 PATIENCE_S = 90
 
+T = TypeVar("T")
 
-def eventually(check, timeout=PATIENCE_S, pause=0.05):
+
+def eventually(check: Callable[[], T | None], timeout: float = PATIENCE_S, pause: float = 0.05) -> T:
     """The first true value of `check()`."""
     deadline = time.monotonic() + timeout
     while not (value := check()):
@@ -28,45 +34,73 @@ def eventually(check, timeout=PATIENCE_S, pause=0.05):
     return value
 
 
-def free_port():
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+def kill_family(process: "subprocess.Popen[bytes]") -> None:
+    """kill -9 of a process and its children, as when their machine loses power."""
+    if process.poll() is not None:
+        return
+    process.send_signal(signal.SIGSTOP)
+    children = psutil.Process(process.pid).children(recursive=True)
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    process.kill()
+    process.wait()
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            while child.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.01)
 
 
 class Installation:
-    def __init__(self, home, **env):
+    program = MANAGE
+    process: "subprocess.Popen[bytes]"
+
+    def __init__(self, home: Path | str, **env: str) -> None:
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
         own = {"TABLEWATCH_HOME": str(home), "TABLEWATCH_MODELS": str(WEIGHTS), "DATABASE_URL": "", "REDIS_URL": ""}
         self.env = os.environ | own | {"PYTHONUNBUFFERED": "1"} | env
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.process = None
-        self._admin = None
+        self._admin: httpx.Client | None = None
+        self._spawned: list[subprocess.Popen[bytes]] = []
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self.start()
 
-    def __exit__(self, *_):
-        self.stop()
+    def __exit__(self, *_: object) -> None:
+        """Stops the server, and ends whatever else was spawned."""
+        try:
+            self.stop()
+        finally:
+            for process in self._spawned:
+                kill_family(process)
 
-    def run(self, *arguments, check=True):
-        command = [sys.executable, MANAGE, *map(str, arguments)]
+    def run(self, *arguments: object, check: bool = True) -> "subprocess.CompletedProcess[str]":
+        command = [sys.executable, str(self.program), *map(str, arguments)]
         done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=4 * PATIENCE_S)
         assert not check or done.returncode == 0, done.stderr
         return done
 
-    def spawn(self, *arguments, log="server.log"):
+    def spawn(self, *arguments: object, log: str = "server.log", **env: str) -> "subprocess.Popen[bytes]":
         with (self.home / log).open("a") as output:
-            command = [sys.executable, MANAGE, *map(str, arguments)]
-            return subprocess.Popen(command, env=self.env, stdout=output, stderr=output, stdin=subprocess.DEVNULL)
+            command = [sys.executable, str(self.program), *map(str, arguments)]
+            self._spawned.append(
+                subprocess.Popen(command, env=self.env | env, stdout=output, stderr=output, stdin=subprocess.DEVNULL)
+            )
+        return self._spawned[-1]
 
-    def start(self, command="serve", *options):
+    def start(self, command: str = "serve", *options: object) -> Self:
         self.process = self.spawn(command, "--port", self.port, *options)
         eventually(self._is_ready)
         return self
 
-    def stop(self, how=signal.SIGINT):
+    def stop(self, how: signal.Signals = signal.SIGINT) -> int:
         """Gives the server's exit status."""
         self.process.send_signal(how)
         try:
@@ -74,7 +108,7 @@ class Installation:
         finally:
             self.process.kill()
 
-    def _is_ready(self):
+    def _is_ready(self) -> bool:
         assert self.process.poll() is None, self.log
         try:
             with socket.create_connection(("127.0.0.1", self.port)):
@@ -83,39 +117,39 @@ class Installation:
             return False
 
     @property
-    def log(self):
+    def log(self) -> str:
         return (self.home / "server.log").read_text()
 
     @property
-    def printed_link(self):
-        return re.findall(r"http://\S+/(?:join|enter)/\S+", self.log)[-1]
+    def printed_link(self) -> str:
+        return str(re.findall(r"https?://\S+/(?:join|enter)/\S+", self.log)[-1])
 
-    def client(self, token=None):
+    def client(self, token: str | None = None) -> httpx.Client:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         return httpx.Client(base_url=self.url, headers=headers, timeout=PATIENCE_S, verify=False)
 
     @property
-    def admin(self):
+    def admin(self) -> httpx.Client:
         """An HTTP client with an administrator's token."""
         if not self._admin:
             self._admin = self.client(self.run("token", "add", "admin", "--role", "administrator").stdout.strip())
         return self._admin
 
-    def post(self, path, **body):
+    def post(self, path: str, **body: Any) -> Any:
         answer = self.admin.post(f"/api{path}", json=body)
         assert answer.is_success, answer.text
         return answer.json()
 
-    def get(self, path):
+    def get(self, path: str) -> Any:
         return self.admin.get(f"/api{path}").raise_for_status().json()
 
-    def token(self, role, station=""):
-        return self.post("/tokens", name=role, role=role, station=station)["token"]
+    def token(self, role: str, station: str = "") -> str:
+        return str(self.post("/tokens", name=role, role=role, station=station)["token"])
 
-    def station(self, slug, kind="dice", source="", **options):
+    def station(self, slug: str, kind: str = "dice", source: str = "", **options: Any) -> Any:
         return self.post("/stations", slug=slug, kind=kind, source=source, options=options)
 
-    def upload(self, slug, picture, **headers):
+    def upload(self, slug: str, picture: bytes, **headers: str) -> Any:
         """Send a picture's bytes, and give the round once it has been read."""
         answer = self.admin.post(f"/api/stations/{slug}/rounds", files={"image": picture}, headers=headers)
         assert answer.status_code == 202, answer.text
@@ -123,13 +157,13 @@ class Installation:
             lambda: (round := self.get(f"/rounds/{answer.json()['id']}"))["status"] != "pending" and round
         )
 
-    def rounds(self, slug):
+    def rounds(self, slug: str) -> Any:
         """Oldest first."""
         return self.get(f"/stations/{slug}/rounds?limit=1000")["items"][::-1]
 
-    def socket(self, path, token=None, **options):
+    def socket(self, path: str, token: str | None = None, **options: Any) -> ClientConnection:
         bearer = f"Bearer {token}" if token else self.admin.headers["Authorization"]
-        url = f"ws://127.0.0.1:{self.port}{path}"
+        url = self.url.replace("http", "ws", 1) + path
         return connect(
             url, additional_headers={"Authorization": bearer}, proxy=None, open_timeout=PATIENCE_S, **options
         )
