@@ -6,9 +6,11 @@ from typing import Any
 
 GENESIS = "0" * 64
 
+_encoder = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=False)
+
 
 def canonical(data: Any) -> str:
-    return json.dumps(data, sort_keys=True, separators=(",", ":"), allow_nan=False)
+    return _encoder.encode(data)
 
 
 def entry_hash(

@@ -34,7 +34,9 @@ class Entry(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["chain", "number"], name="entry_number_is_unique")]
         indexes = [
-            models.Index(fields=["subject"], name="entry_subject"),
+            models.Index(fields=["subject", "number"], name="entry_subject", condition=models.Q(subject__isnull=False)),
+            models.Index(fields=["type", "actor", "subject"], name="entry_type"),
+            models.Index(fields=["at"], name="entry_event_time", condition=models.Q(subject=None)),
             models.Index(fields=["chain", "at"], name="entry_not_of_a_round", condition=models.Q(subject=None)),
         ]
 

@@ -7,6 +7,19 @@ from webapp.stations.kinds import Result
 from webapp.stations.models import Station
 
 
+FACTS = ("place", "origin", "options", "dealer", "equipment", "doubt")
+SHOWN = ("status", "result", "summary", "total", "model", "changed_by", "proposal", "version")
+IMAGE_FACTS = ("role", "media_type", "width", "height", "sha256")
+SEARCHED = ("station", "status", "total", "summary", "origin", "dealer", "equipment", "captured_at")
+
+
+def _covering(name: str, *keys: str, condition: models.Q | None = None) -> models.Index:
+    """An index that holds every searched column, so that no mix of filters has to visit the wide rows."""
+    return models.Index(
+        fields=[*keys, *(each for each in SEARCHED if each not in keys)], name=name, condition=condition
+    )
+
+
 class Status(models.TextChoices):
     PENDING = "pending"
     SCORED = "scored"
@@ -66,20 +79,27 @@ class Round(models.Model):
             ),
         ]
         indexes = [
-            models.Index(fields=["station", "captured_at"], name="round_station_time"),
-            models.Index(fields=["status", "captured_at"], name="round_status_time"),
+            _covering("round_time", "captured_at", "id"),
+            _covering("round_station_time", "station", "captured_at", "id"),
+            _covering("round_equipment", "station", "equipment", "status", "summary"),
+            # SQLite matches a partial index to `status = ?` through OR, but not through IN or NOT.
+            _covering(
+                "round_unscored",
+                "status",
+                "captured_at",
+                "id",
+                condition=models.Q(status="pending") | models.Q(status="review") | models.Q(status="void"),
+            ),
             models.Index(fields=["station", "place"], name="round_waits", condition=models.Q(waits=True)),
         ]
 
     def facts(self) -> dict[str, Any]:
         """What is fixed at capture. The entry that opens the round holds it."""
-        fields = ("place", "origin", "options", "dealer", "equipment", "doubt")
-        return {field: getattr(self, field) for field in fields} | {"captured_at": stamp(self.captured_at)}
+        return {field: getattr(self, field) for field in FACTS} | {"captured_at": stamp(self.captured_at)}
 
     def shown(self) -> dict[str, Any]:
         """What can change. Every entry that changes the round holds all of it."""
-        fields = ("status", "result", "summary", "total", "model", "changed_by", "proposal", "version")
-        return {field: getattr(self, field) for field in fields}
+        return {field: getattr(self, field) for field in SHOWN}
 
     def stand(self, status: Status, result: Result | None) -> None:
         self.status, self.result = status, result
@@ -111,6 +131,7 @@ class Image(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["round"], name="image_kept", condition=models.Q(expired=False))]
 
     def facts(self) -> dict[str, Any]:
-        return {field: getattr(self, field) for field in ("role", "media_type", "width", "height", "sha256")}
+        return {field: getattr(self, field) for field in IMAGE_FACTS}
