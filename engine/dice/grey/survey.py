@@ -77,7 +77,7 @@ class Survey:
 
     def _kernel(self, setting: Setting) -> int:
         """Under the gap between a six's pips, so that closing never joins them."""
-        return max(1, int(median(pip.diameter for pip, _ in self._lasting(setting)) / 10))
+        return max(1, int(median(pip.diameter for pip, _ in self._lasting(setting)) / 5.5))
 
 
 def survey(grey: Grey, region: Region | None, levels: int) -> Survey:
