@@ -43,7 +43,7 @@ class UsbCamera(VideoCamera):
         super().__init__(
             cv2.VideoCapture(number), unless_open=f"USB camera {number} is not plugged in, or another program has it."
         )
-        # Wishes only: a camera keeps its nearest mode. Uncompressed, USB 2 carries this size at just 10 frames a second.
+        # Wishes only: a camera keeps its nearest mode. Uncompressed, USB 2 carries this size at 10 frames a second.
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, USB_SIZE[0])
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, USB_SIZE[1])
