@@ -7,5 +7,5 @@ class WorkbenchConfig(AppConfig):
     name = "webapp.workbench"
 
     def ready(self) -> None:
-        navigation.links.append(navigation.Link(70, "Workbench", "workbench"))
+        navigation.links.append(navigation.Link(60, "Workbench", "workbench"))
         navigation.round_actions.append("workbench/action.html")
