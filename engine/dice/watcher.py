@@ -1,14 +1,15 @@
 """One throw, one round: watches motion cheaply, and asks the detector only about what has come to rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 
 from engine.dice.reader import locate
-from engine.dice.watching.table import FIXTURE_S, Look, Seen, Table
+from engine.dice.watching.table import FIXTURE_S, Look, Seen, Table, usual_size
 from engine.dice.watching.triggers import BY_NAME
 from engine.motion.arrival import IN_PLACE
-from engine.motion.glimpse import NEIGHBOURS, Glimpse, discs, share
+from engine.motion.backdrop import blend, foreground
+from engine.motion.glimpse import NEIGHBOURS, Glimpse, Plane, discs, share
 from engine.motion.registration import is_dark
 from engine.motion.sentry import PATIENCE_S, Sentry
 from engine.motion.stillness import Stillness
@@ -17,7 +18,7 @@ from engine.types import Landing, Picture, Region
 TRIGGERS = tuple(BY_NAME)
 DEFAULT_SETTLE = 0.2
 
-LOOK_EVERY_S = 0.1
+LOOK_EVERY_S = 0.06
 """At most, while something else in the picture still moves."""
 LEAST_NEWS = 10
 """Pixels of a glimpse that must have changed and come to rest for such a look."""
@@ -70,7 +71,7 @@ class DiceWatcher:
         if self._table is None or (is_dark(self._table.backdrop) and not self._trigger.lidded):
             self._table = Table(glimpse, [] if is_dark(glimpse) else self._locate(frame))
             self._looked, self._in_view = glimpse, bool(self._table.dice)
-        landing = self._look(frame, self._table) if self._is_worth_a_look(glimpse) else None
+        landing = self._look(frame, self._table) if self._is_worth_a_look(glimpse, self._table) else None
         self._sentry.see(glimpse, self._table.dice, in_view=self._in_view or not self._trigger.lidded)
         return landing or self._stop_waiting(at)
 
@@ -83,7 +84,7 @@ class DiceWatcher:
         self._look_again_at: float | None = None
         self._asked_at = -LOOK_EVERY_S
 
-    def _is_worth_a_look(self, glimpse: Glimpse) -> bool:
+    def _is_worth_a_look(self, glimpse: Glimpse, table: Table) -> bool:
         stillness = self._stillness
         if stillness.came_to_rest() or (self._pressed and stillness.at_rest and not self._look_again_at):
             return True
@@ -91,10 +92,20 @@ class DiceWatcher:
             return True
         if stillness.at_rest or glimpse.at - self._asked_at < LOOK_EVERY_S:
             return False
-        # A dealer's hands may never stop, so dice that rest clear of them are looked at too.
         self._asked_at = glimpse.at
-        calm = ~cv2.dilate(stillness.restless(), NEIGHBOURS, iterations=4) & stillness.zone
-        return self._pressed or cv2.countNonZero(glimpse.changes(self._looked) & calm) >= LEAST_NEWS
+        return self._pressed or self._something_rested(glimpse, table)
+
+    def _something_rested(self, glimpse: Glimpse, table: Table) -> bool:
+        """A dealer's hands may never stop, so a small new thing that rests clear of them is looked at too."""
+        news = glimpse.changes(self._looked) & ~self._unsettled() & self._stillness.zone
+        news &= cv2.compare(glimpse.edges, self._looked.edges, cv2.CMP_GT)
+        if cv2.countNonZero(news) < LEAST_NEWS:
+            return False
+        loose = foreground(glimpse, table.backdrop, usual_size(glimpse, table.dice)).loose
+        return cv2.countNonZero(news & loose) >= LEAST_NEWS
+
+    def _unsettled(self) -> Plane:
+        return cv2.dilate(self._stillness.restless(), NEIGHBOURS, iterations=4)
 
     def _locate(self, frame: Picture) -> list[Seen]:
         dice = locate(frame, method=self._method, count=self._count, region=self._region, die_size=self._die_size)
@@ -103,9 +114,11 @@ class DiceWatcher:
     def _look(self, frame: Picture, table: Table) -> Landing | None:
         stillness = self._stillness
         look = Look(table, tuple(stillness.history), self._locate(frame), stillness.restless())
-        self._looked, self._in_view, self._look_again_at = look.now, bool(look.dice), None
+        self._looked = blend(self._looked, look.now, keep=self._unsettled())
+        self._in_view, self._look_again_at = bool(look.dice), None
         if not self._have_rested(look) or (look.held and not self._trigger.lidded and stillness.still_for < FIXTURE_S):
-            self._look_again_at = look.now.at + (FIXTURE_S if look.held else LOOK_EVERY_S)
+            if stillness.at_rest:
+                self._look_again_at = look.now.at + (FIXTURE_S if look.held else LOOK_EVERY_S)
             return None
         if self._pressed and (stillness.at_rest or len(look.dice) == self._count):
             return self._land(stillness.landing(), look.table(stillness.still_for))
@@ -130,7 +143,7 @@ class DiceWatcher:
         """The new dice have lain uncovered, and have not even crept, for the settle time."""
         then = self._stillness.before_settling()
         return not share(look.restless, discs(look.now.shape, look.new, 0.7)) and all(
-            look.now.likeness(then, die) >= IN_PLACE for die in look.new
+            look.now.likeness(then, die, slack=2) >= IN_PLACE for die in look.new
         )
 
     def _stop_waiting(self, at: float) -> Landing | None:
@@ -143,5 +156,5 @@ class DiceWatcher:
         return self._land(self._waiting.landing, self._waiting.table)
 
     def _land(self, landing: Landing, table: Table) -> Landing:
-        self._table, self._waiting, self._pressed = replace(table, untouched=False), None, False
+        self._table, self._waiting, self._pressed = table, None, False
         return landing

@@ -1,6 +1,6 @@
 """The table as it last lay, and what has come over it since."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -9,7 +9,8 @@ from engine.motion.glimpse import NEIGHBOURS, Glimpse, Plane, strongest
 
 DIFFERENT = 14
 """Levels of tone."""
-DEEPEST_SHADOW = 45
+DEEPEST_SHADOW = 0.35
+"""The share of the light that it leaves."""
 REACH = 3
 """An arm or a stick comes in from the picture's edge by this many times the size of the things thrown."""
 BULK = 16
@@ -29,7 +30,7 @@ class Foreground:
     bulky: Plane
     """Cups and lids."""
     loose: Plane
-    """Small things on their own."""
+    """Small things on their own, clear of the picture's edge."""
 
 
 def foreground(glimpse: Glimpse, backdrop: Glimpse, size: float) -> Foreground:
@@ -41,13 +42,13 @@ def foreground(glimpse: Glimpse, backdrop: Glimpse, size: float) -> Foreground:
     real = np.arange(count) > 0
     long = real & at_edge & (np.maximum(width, height) > REACH * size)
     bulky = real & ~long & (area > BULK * size**2)
-    loose = real & ~long & ~bulky & (area > 0.25 * size**2)
-    gone = _is_only_in(backdrop, glimpse, labels, count) if long.any() else long
+    loose = real & ~at_edge & ~bulky & (area > 0.4 * size**2)
+    gone = _is_only_in(backdrop, glimpse, labels, count) if count > 1 else long
 
     def mask(chosen: Plane) -> Plane:
         return np.take(chosen.astype(np.uint8) * np.uint8(255), labels) if chosen.any() else np.zeros_like(solid)
 
-    return Foreground(changed, mask(long & ~gone), mask(long & gone), mask(bulky), mask(loose))
+    return Foreground(changed, mask(long & ~gone), mask(long & gone), mask(bulky), mask(loose & ~gone))
 
 
 def blend(backdrop: Glimpse, glimpse: Glimpse, keep: Plane) -> Glimpse:
@@ -67,16 +68,19 @@ def _differences(glimpse: Glimpse, backdrop: Glimpse) -> tuple[Plane, Plane]:
     """All that differs, and all of it that is not a shadow: a shadow dims every colour about alike."""
     before = _levelled(backdrop, glimpse)
     gap = strongest(cv2.absdiff(glimpse.tone, before))
-    changed = cv2.addWeighted(gap, 1, cv2.min(glimpse.edges(), backdrop.edges()), -0.25, 0) > DIFFERENT
-    blue, green, red = cv2.split(cv2.subtract(before, glimpse.tone))
-    least = cv2.min(cv2.min(blue, green), red)
-    shadow = (least > gap // 3) & (gap < DEEPEST_SHADOW)
-    solid = (changed & ~shadow).astype(np.uint8) * np.uint8(255)
-    return changed.astype(np.uint8) * np.uint8(255), solid
+    beyond_tremor = cv2.addWeighted(gap, 1, cv2.min(glimpse.edges, backdrop.edges), -0.25, 0)
+    changed = cv2.threshold(beyond_tremor, DIFFERENT, 255, cv2.THRESH_BINARY)[1]
+    where = np.flatnonzero(changed)
+    now, then = (each.colours().reshape(-1, 3)[where].T for each in (glimpse, replace(glimpse, tone=before)))
+    gain = now.sum(0) / (then.sum(0) + 1)
+    shadow = (gain > DEEPEST_SHADOW) & (gain < 1) & (np.abs(now - gain * then).max(0) < 3 + 0.08 * now.max(0))
+    solid = changed.copy()
+    solid.flat[where[shadow]] = 0
+    return changed, solid
 
 
 def _is_only_in(backdrop: Glimpse, glimpse: Glimpse, labels: Plane, count: int) -> Plane:
     """For each patch, whether its outline is the backdrop's rather than the glimpse's."""
     outline = cv2.morphologyEx((labels > 0).astype(np.uint8), cv2.MORPH_GRADIENT, NEIGHBOURS) > 0
-    sharper = backdrop.edges()[outline].astype(np.float32) - glimpse.edges()[outline]
+    sharper = backdrop.edges[outline].astype(np.float32) - glimpse.edges[outline]
     return np.asarray(np.bincount(labels[outline], sharper, count) > 0)

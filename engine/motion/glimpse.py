@@ -1,6 +1,6 @@
 """A frame made small, and indifferent to how brightly the table is lit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -49,11 +49,12 @@ class Glimpse:
     @classmethod
     def of(cls, small: Picture, at: float) -> "Glimpse":
         light = cv2.mean(small)[:3]
-        means = np.array(light, np.float32)
-        # The floor keeps the logarithm from making much of the noise in dark places.
-        floor = 12 + 0.3 * means.mean()
-        table = 100 + TONE_PER_E * np.log((_LEVELS[:, None] + floor) / (means + floor))
-        return cls(at, cv2.LUT(small, np.rint(table.clip(0, 255)).astype(np.uint8)[None]), tuple(light))
+        return cls(at, cv2.LUT(small, np.rint(_tones(light).clip(0, 255)).astype(np.uint8)[None]), tuple(light))
+
+    def colours(self) -> Plane:
+        """The picture again, in floating point."""
+        table = np.stack([np.interp(_LEVELS, tones, _LEVELS) for tones in _tones(self.light).T], axis=1)
+        return cv2.LUT(self.tone, table.astype(np.float32)[None])
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -64,15 +65,19 @@ class Glimpse:
         """Tone against its surroundings, from which soft shadows and bands of flicker drop out."""
         return cv2.addWeighted(self.tone, 1, cv2.blur(self.tone, (7, 7)), -1, FLAT)
 
+    @cached_property
     def edges(self) -> Plane:
         return strongest(cv2.morphologyEx(self.tone, cv2.MORPH_GRADIENT, NEIGHBOURS))
+
+    def grey_detail(self) -> Plane:
+        return cv2.cvtColor(self.detail, cv2.COLOR_BGR2GRAY).astype(np.float32) - FLAT
 
     def changes(self, other: "Glimpse") -> Plane:
         """A mask of what differs by more than noise and a tremor of the camera explain."""
         difference = strongest(cv2.absdiff(self.detail, other.detail))
         sample = np.sort(difference[::8, ::8], axis=None)
         noise = int(sample[len(sample) // 3])
-        beyond_tremor = cv2.addWeighted(difference, 1, other.edges(), -0.25, 0)
+        beyond_tremor = cv2.addWeighted(difference, 1, other.edges, -0.25, 0)
         return cv2.threshold(beyond_tremor, max(CHANGE, 5 * noise), 255, cv2.THRESH_BINARY)[1]
 
     def likeness(self, other: "Glimpse", spot: Spot, slack: int = 1) -> float:
@@ -88,6 +93,13 @@ class Glimpse:
         move = np.array([[1, 0, by[0]], [0, 1, by[1]]], np.float32)
         tone = cv2.warpAffine(self.tone, move, self.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
         return Glimpse(self.at, tone, self.light)
+
+
+def _tones(light: Sequence[float]) -> Plane:
+    """The tone of each of the 256 levels of each colour."""
+    # The floor keeps the logarithm from making much of the noise in dark places.
+    floor = 12 + 0.1 * sum(light)
+    return np.asarray(100 + TONE_PER_E * np.log((_LEVELS[:, None] + floor) / np.add(light, floor)))
 
 
 def glimpse_side(frame: Picture, smallest: float | None) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from engine.motion.glimpse import FLAT, TONE_PER_E, Glimpse, Plane, Spot, discs
+from engine.motion.glimpse import TONE_PER_E, Glimpse, Plane, Spot, discs
 from engine.types import Point
 
 DARK = 16
@@ -49,7 +49,7 @@ def register(earlier: Glimpse, later: Glimpse, ignore: Sequence[Spot] = ()) -> R
 
 
 def is_dark(glimpse: Glimpse) -> bool:
-    return max(glimpse.light) < DARK and float(glimpse.edges().max()) < TONE_PER_E
+    return max(glimpse.light) < DARK and float(glimpse.edges.max()) < TONE_PER_E
 
 
 def is_blank(glimpse: Glimpse, usual: Glimpse) -> bool:
@@ -68,7 +68,7 @@ def _share_marked(glimpse: Glimpse) -> float:
 
 def _marks(glimpse: Glimpse, hidden: Plane) -> Plane:
     """Detail without its noise, and capped, so that a wide faint pattern outvotes a small bright thing."""
-    marks = cv2.GaussianBlur(cv2.cvtColor(glimpse.detail, cv2.COLOR_BGR2GRAY).astype(np.float32) - FLAT, (3, 3), 0)
+    marks = cv2.GaussianBlur(glimpse.grey_detail(), (3, 3), 0)
     marks[(np.abs(marks) < _MARKED / 2) | (hidden > 0)] = 0
     return np.asarray(marks.clip(-_LOUDEST, _LOUDEST))
 

@@ -17,6 +17,7 @@ REPLAY_S = 1.0
 REPLAY_WIDTH = 240
 LEAST_MOTION = 4
 """Changed pixels of a glimpse; fewer are specks of noise."""
+MOST_TREMOR = 100
 _SLACK_S = 0.005
 """A frame that is this early still completes the settle time, which saves waiting for the next."""
 
@@ -37,7 +38,7 @@ class Stillness:
             self._begin(frame, at)
         glimpse = glimpse_of(frame, at, self._side)
         if self.history:
-            self._note(glimpse.changes(self.history[-1]) & self.zone, at)
+            self._note(self._changes(self.history[-1], glimpse), at)
         self.history.append(glimpse)
         while at - self.history[0].at > self.settle + HISTORY_S and len(self.history) > 2:
             self.history.popleft()
@@ -85,6 +86,15 @@ class Stillness:
             self.zone = cv2.dilate(self.zone, NEIGHBOURS, iterations=2)
         self._changed_at = np.full((height, width), at)
         self._moved_at = at
+
+    def _changes(self, previous: Glimpse, glimpse: Glimpse) -> Plane:
+        changes = glimpse.changes(previous) & self.zone
+        if LEAST_MOTION <= cv2.countNonZero(changes) <= MOST_TREMOR:
+            # A few specks may be a camera held in the hand.
+            shift, _ = cv2.phaseCorrelate(*(each.grey_detail() for each in (previous, glimpse)))
+            if 0.3 < np.hypot(*shift) < 2:
+                changes &= glimpse.changes(previous.shifted((shift[0], shift[1])))
+        return changes
 
     def _note(self, changes: Plane, at: float) -> None:
         if cv2.countNonZero(changes) >= LEAST_MOTION:

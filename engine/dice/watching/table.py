@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
 import cv2
 import numpy as np
 
 from engine.dice.types import Die
-from engine.motion.arrival import IN_PLACE, Arrival, Tracer
+from engine.motion.arrival import IN_PLACE, Tracer, Way
 from engine.motion.backdrop import DIFFERENT, Foreground, blend, foreground
 from engine.motion.glimpse import NEIGHBOURS, Glimpse, Plane, Spot, discs, ring, share
 from engine.motion.registration import is_blank, register
@@ -36,21 +37,26 @@ class Table:
     """With the dice on it, and without the hands over it."""
     dice: Sequence[Seen]
     """The hidden ones too."""
-    untouched: bool = True
-    """No dice have been seen to change since the watch began."""
+    changed_at: float | None = None
+    """When new dice were last seen, since the watch began."""
+
+
+def usual_size(glimpse: Glimpse, dice: Sequence[Seen]) -> float:
+    return median(die.size for die in dice) if dice else max(glimpse.shape) / 14
 
 
 class Look:
     """The dice found in the newest glimpse, against the table as it lay."""
 
     def __init__(self, table: Table, history: Sequence[Glimpse], dice: Sequence[Seen], restless: Plane) -> None:
-        self.now, self.dice, self.restless = history[-1], dice, restless
+        self.now, self.restless = history[-1], restless
         self._history = history
-        self._size = float(np.median([die.size for die in (*dice, *table.dice)] or [max(self.now.shape) / 16]))
+        self._size = usual_size(self.now, [*dice, *table.dice])
         self.fit = register(table.backdrop, self.now, [*table.dice, *dice])
         dx, dy = self.fit.shift
         moved = [replace(die, x=die.x + dx, y=die.y + dy) for die in table.dice]
-        self.before = Table(table.backdrop.shifted(self.fit.shift), moved, table.untouched) if dx or dy else table
+        self.before = Table(table.backdrop.shifted(self.fit.shift), moved, table.changed_at) if dx or dy else table
+        self.dice = [die for die in dice if not self._is_half_hidden(die)]
 
     @cached_property
     def new(self) -> list[Seen]:
@@ -66,10 +72,10 @@ class Look:
         return foreground(self.now, self.before.backdrop, self._size)
 
     @cached_property
-    def arrivals(self) -> list[Arrival]:
-        since = [glimpse for glimpse in self._history if glimpse.at >= self.before.backdrop.at - 1]
-        tracer = Tracer(since, self.before.backdrop, self._size)
-        return [tracer.arrival(die) for die in self.new]
+    def ways(self) -> set[Way]:
+        """How the new dice came to be there."""
+        tracer = Tracer(self._history, self.before.backdrop, self._size, self.before.changed_at or -np.inf)
+        return {tracer.way_to(die) for die in self.new}
 
     @property
     def same_faces(self) -> bool:
@@ -102,7 +108,7 @@ class Look:
     def hidden_from_the_start(self) -> bool:
         """Whether the new dice lie where a hand was when the watch began."""
         gone = self.over.withdrawn
-        return self.before.untouched and all(share(gone, self._around(die)) > 0.4 for die in self.new)
+        return self.before.changed_at is None and all(share(gone, self._around(die)) > 0.4 for die in self.new)
 
     def table(self, still_for: float) -> Table:
         """The table to remember from now on."""
@@ -112,7 +118,7 @@ class Look:
         unseen = self.restless if still_for > FIXTURE_S else self.restless | self.over.reaching
         keep = cv2.dilate(unseen, NEIGHBOURS, iterations=2) & ~discs(self.now.shape, self.new, 0.9)
         backdrop = blend(self.before.backdrop, self.now, keep | discs(self.now.shape, hidden, 1.6))
-        return Table(backdrop, [*self.dice, *hidden], self.before.untouched and not self.new)
+        return Table(backdrop, [*self.dice, *hidden], self.now.at if self.new else self.before.changed_at)
 
     def _around(self, die: Seen) -> Plane:
         return ring(self.now.shape, die, [*self.dice, die])
@@ -122,6 +128,12 @@ class Look:
 
     def _turned(self, die: Seen) -> bool:
         return any(old.face != die.face and die.distance(old.x, old.y) < 0.4 for old in self.before.dice)
+
+    def _is_half_hidden(self, die: Seen) -> bool:
+        """Under a finger or a stick, an old die shows another face."""
+        if self._stayed(die) or not any(die.distance(old.x, old.y) < 0.6 for old in self.before.dice):
+            return False
+        return share(self.over.reaching, discs(self.now.shape, [die], 0.7)) > 0
 
     def _is_hidden(self, old: Seen) -> bool:
         """Whether a die that was not found may still be there."""

@@ -32,24 +32,27 @@ def _thrown(look: Look, count: int | None) -> Roll | None:
     whole = len(look.new) >= (count or len(look.dice))
     if whole and not look.same_faces and not look.hidden_from_the_start:
         return Roll()
-    ways = {arrival.way for arrival in look.arrivals}
-    if look.hidden_from_the_start and Way.THROWN not in ways:
+    ways = look.ways
+    flew = bool(ways & {Way.THROWN, Way.SLID})
+    if look.hidden_from_the_start and not flew:
         return None
-    if Way.THROWN not in ways and ways != {Way.APPEARED} and look.same_faces:
+    if not flew and ways != {Way.APPEARED} and look.same_faces:
         return None  # Gathered up, or nudged.
-    if len(look.new) < len(look.dice) and not whole:
-        return Roll(SOME_MOVED)
-    return None if ways == {Way.HANDLED} and not whole else Roll()
+    if whole:
+        return Roll()
+    if ways == {Way.HANDLED}:
+        return None
+    return Roll(SOME_MOVED if len(look.new) < len(look.dice) else None)
 
 
 def _thrown_at_craps(look: Look, count: int | None) -> Roll | None:
-    ways = {arrival.way for arrival in look.arrivals}
+    ways = look.ways
     if look.only_jolted or ways == {Way.HANDLED}:
         return None
     if len(look.new) > (count or 2) + 1 and Way.HANDLED in ways:
         return None  # The dice offered to a new shooter.
     if ways != {Way.THROWN}:
-        return Roll(NOT_THROWN)
+        return Roll(SLID if ways <= {Way.THROWN, Way.SLID} else NOT_THROWN)
     return Roll(SOME_MOVED if len(look.new) < min(len(look.dice), count or 2) else None)
 
 
@@ -60,7 +63,7 @@ def _shaken(look: Look, count: int | None) -> Roll | None:
 def _uncovered(look: Look, count: int | None) -> Roll | None:
     if look.only_jolted:
         return None
-    return Roll(NO_LID if all(arrival.way is Way.THROWN for arrival in look.arrivals) else None)
+    return Roll(NO_LID if look.ways == {Way.THROWN} else None)
 
 
 BY_NAME = {
