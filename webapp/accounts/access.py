@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from ipaddress import ip_address
 from typing import Any, TypeVar, cast
 
 from django.conf import settings
@@ -13,7 +14,7 @@ from ninja.security import APIKeyCookie, HttpBearer
 
 from webapp import navigation
 from webapp.accounts.models import Token, User, digest
-from webapp.accounts.roles import Can, Principal
+from webapp.accounts.roles import STAFF, Can, Principal
 
 DEVICE_COOKIE = "tablewatch_device"
 
@@ -27,13 +28,34 @@ def principal_of(request: HttpRequest) -> Principal | None:
     return cast("Principal | None", vars(request)["principal"])
 
 
+def credential_of(request: HttpRequest) -> str:
+    """Tells one token, person or device from another, even where they share a name."""
+    principal_of(request)
+    return str(vars(request).get("credential", ""))
+
+
+def is_private_line(request: HttpRequest) -> bool:
+    """Whether nobody on the network can read this request."""
+    try:
+        return request.is_secure() or ip_address(request.META.get("REMOTE_ADDR", "")).is_loopback
+    except ValueError:
+        return False
+
+
 def _identify(request: HttpRequest) -> Principal | None:
     scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-    if scheme.lower() != "bearer":
-        if isinstance(user := getattr(request, "user", None), User):
-            return user.principal
-        secret = request.COOKIES.get(DEVICE_COOKIE, "")
-    token = Token.objects.valid().filter(digest=digest(secret.strip())).first() if secret else None
+    tokens = Token.objects.valid
+    if scheme.lower() == "bearer":
+        token = tokens().filter(digest=digest(secret.strip())).first()
+    # A session that is honoured in the clear can be copied off the network. A demo has nothing to guard.
+    elif (settings.DEMO or is_private_line(request)) and isinstance(user := getattr(request, "user", None), User):
+        vars(request)["credential"] = f"user {user.pk}"
+        return user.principal
+    elif secret := request.COOKIES.get(DEVICE_COOKIE):
+        token = tokens().exclude(role__in=STAFF).filter(digest=digest(secret)).first()
+    else:
+        return None
+    vars(request)["credential"] = token and f"token {token.pk}"
     return token.principal if token else None
 
 

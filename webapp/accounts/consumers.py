@@ -3,19 +3,20 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Coroutine
 from typing import Any
-from urllib.parse import urlsplit
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
+from django.db import DatabaseError
 from django.http import HttpRequest
 
-from webapp.accounts.access import principal_of
-from webapp.accounts.roles import Can, Principal
+from webapp.accounts.access import credential_of, principal_of
+from webapp.accounts.roles import STAFF, Can, Principal
 from webapp.ledger.heads import heads
 from webapp.ledger.models import SYSTEM
 
@@ -24,6 +25,25 @@ log = logging.getLogger(__name__)
 BAD_MESSAGE, FORBIDDEN, IN_USE, TOO_FAST, FAILED = 4400, 4403, 4409, 4429, 4500
 MOST_MESSAGES_A_SECOND = 120
 RECHECK_S = 60  # Sessions and pairings expire without a ledger entry.
+MOST_SOCKETS, MOST_SOCKETS_A_DEVICE = 2000, 20
+
+open_sockets: Counter[str] = Counter()
+"""By the token, person or device that opened them."""
+
+
+class Handshake(HttpRequest):
+    """A socket's opening request, as far as `principal_of` needs it."""
+
+    def __init__(self, scope: Any, authorization: str) -> None:
+        super().__init__()
+        self._scheme = "https" if scope.get("scheme") == "wss" else "http"
+        self.META = {"HTTP_AUTHORIZATION": authorization, "REMOTE_ADDR": (scope.get("client") or [""])[0]}
+        self.COOKIES = scope["cookies"]
+        self.session = SessionStore(self.COOKIES.get(settings.SESSION_COOKIE_NAME))
+        self.user = auth.get_user(self)
+
+    def _get_scheme(self) -> str:
+        return self._scheme
 
 
 class GuardedConsumer(AsyncWebsocketConsumer):
@@ -38,6 +58,15 @@ class GuardedConsumer(AsyncWebsocketConsumer):
         super().__init__()
         self._tasks: set[asyncio.Task[None]] = set()
         self._second = self._messages = 0
+        self._credential = ""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._stop_tasks()
+            if self._credential:
+                open_sockets[self._credential] -= 1
 
     @property
     def slug(self) -> Any:
@@ -69,11 +98,19 @@ class GuardedConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         checked = heads.lengths.get(SYSTEM)
-        principal = await self._identify()
+        try:
+            principal, credential = await self._identify()
+        except DatabaseError:
+            await self.close(FAILED)
+            return
         if not (principal and self.allows(principal) and self._is_same_origin()):
             await self.close(FORBIDDEN)
             return
-        self.principal = principal
+        if open_sockets[credential] >= (MOST_SOCKETS if principal.role in STAFF else MOST_SOCKETS_A_DEVICE):
+            await self.close(TOO_FAST)
+            return
+        self.principal, self._credential = principal, credential
+        open_sockets[credential] += 1
         await self.accept()
         self.start(self._watch_rights(checked))
         await self.opened()
@@ -107,16 +144,12 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     def _is_same_origin(self) -> bool:
         """A browser always says which site opened the socket; a program says nothing."""
         origin = self._header(b"origin")
-        return not origin or urlsplit(origin).netloc == self._header(b"host")
+        return origin in ("", settings.PUBLIC_URL) or origin.partition("://")[2] == self._header(b"host")
 
     @database_sync_to_async
-    def _identify(self) -> Principal | None:
-        request = HttpRequest()
-        request.META["HTTP_AUTHORIZATION"] = self._header(b"authorization")
-        request.COOKIES = self.scope["cookies"]
-        request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
-        request.user = auth.get_user(request)
-        return principal_of(request)
+    def _identify(self) -> tuple[Principal | None, str]:
+        request = Handshake(self.scope, self._header(b"authorization"))
+        return principal_of(request), credential_of(request)
 
     async def _watch_rights(self, checked: int | None) -> None:
         """Every change of rights is an entry in the system chain."""
@@ -125,7 +158,7 @@ class GuardedConsumer(AsyncWebsocketConsumer):
             await asyncio.sleep(0.5)
             if heads.lengths.get(SYSTEM) != checked or time.monotonic() > recheck_at:
                 checked, recheck_at = heads.lengths.get(SYSTEM), time.monotonic() + RECHECK_S
-                if await self._identify() != self.principal:
+                if (await self._identify())[0] != self.principal:
                     await self.close(FORBIDDEN, "Signed out.")
                     return
 

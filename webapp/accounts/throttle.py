@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from webapp.accounts.models import User
 from webapp.ledger import services as ledger
@@ -14,20 +15,23 @@ MOST_FAILURES_AN_ADDRESS = 20
 
 
 def note_failure(name: str, address: str) -> None:
-    ledger.append(SYSTEM, "user.sign_in_failed", {"name": _known(name), "address": address})
+    ledger.append(SYSTEM, "user.sign_in_failed", {"name": _recorded(name), "address": address})
 
 
 def is_throttled(name: str, address: str) -> bool:
-    since = ledger.stamp(timezone.now() - WINDOW)
-    entries = Entry.objects.filter(chain=SYSTEM, subject=None, at__gte=since, type="user.sign_in_failed")
+    now = timezone.now()
+    # Bounded ahead too, or a clock stepped back would lock people out for as long as the step.
+    lately = (ledger.stamp(now - WINDOW), ledger.stamp(now + WINDOW))
+    entries = Entry.objects.filter(chain=SYSTEM, subject=None, at__range=lately, type="user.sign_in_failed")
     failures = [entry.details for entry in entries]
-    known = _known(name)
+    recorded = _recorded(name)
     return (
-        sum(failure["name"] == known for failure in failures) >= MOST_FAILURES_A_NAME
+        sum(failure["name"] == recorded for failure in failures) >= MOST_FAILURES_A_NAME
         or sum(failure["address"] == address for failure in failures) >= MOST_FAILURES_AN_ADDRESS
     )
 
 
-def _known(name: str) -> str | None:
-    """An unknown name is not recorded: it is often a password typed into the wrong box."""
-    return User.objects.filter(username__iexact=name).values_list("username", flat=True).first()
+def _recorded(name: str) -> str:
+    """An unknown name is often a password in the wrong box. It gets a tag, so that it locks just as a real one does."""
+    known = User.objects.filter(username__iexact=name).values_list("username", flat=True).first()
+    return known or f"unknown:{salted_hmac(__name__, name.lower()).hexdigest()[:6]}"

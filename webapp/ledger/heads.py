@@ -6,6 +6,7 @@ The lengths always come from the database. The channel layer only says "look now
 import asyncio
 import contextlib
 import logging
+import os
 import threading
 import time
 from typing import Any
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 GROUP = "ledger"
 POLL_S = 0.5
+STALE_S = 3.0
 RENEW_S = 3600  # Group membership expires after a day.
 
 
@@ -27,6 +29,14 @@ class Heads:
         self.lengths: dict[str, int] = {}
         self._grown = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._failing_since: float | None = None
+        if hasattr(os, "register_at_fork"):
+            # A worker's child inherits the loop without the thread that runs it.
+            os.register_at_fork(after_in_child=lambda: setattr(self, "_loop", None))
+
+    @property
+    def are_stale(self) -> bool:
+        return self._failing_since is not None and time.monotonic() - self._failing_since > STALE_S
 
     def announce(self) -> None:
         """Say that a chain has grown, from any thread of any process."""
@@ -58,9 +68,11 @@ class Heads:
     async def _look(self) -> None:
         try:
             lengths = await database_sync_to_async(lambda: dict(Chain.objects.values_list("name", "length")))()
-        except Exception as error:
-            log.warning("Could not read the ledger: %s", error)
+        except Exception:
+            log.warning("Could not read the ledger", exc_info=True)
+            self._failing_since = self._failing_since or time.monotonic()
             return
+        self._failing_since = None
         if lengths != self.lengths:
             self.lengths = lengths
             self._grown.set()
@@ -76,8 +88,8 @@ class Heads:
                     await _layer().receive(channel)
                     look.set()
                 await _layer().group_discard(GROUP, channel)
-            except Exception as error:
-                log.warning("The channel layer is away: %s", error)
+            except Exception:
+                log.warning("The channel layer is away", exc_info=True)
                 await asyncio.sleep(1)
 
 

@@ -3,12 +3,14 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from webapp.ledger.hashing import GENESIS, canonical, entry_hash
 from webapp.ledger.heads import heads
 from webapp.ledger.models import MACHINE, Chain, Entry
+
+LONGEST_PAUSE = "5s"
 
 
 def stamp(time: datetime) -> str:
@@ -18,6 +20,10 @@ def stamp(time: datetime) -> str:
 
 def lock(name: str) -> Chain:
     """Hold a chain until the transaction ends. Take it before reading what you mean to change."""
+    if connection.vendor == "postgresql":
+        # A process that freezes, or is cut off, with the lock in hand must not stop the table.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT set_config('idle_in_transaction_session_timeout', %s, true)", [LONGEST_PAUSE])
     return Chain.objects.select_for_update().get_or_create(name=name, defaults={"head": GENESIS})[0]
 
 

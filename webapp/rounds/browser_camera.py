@@ -27,10 +27,10 @@ class BrowserCamera:
         station = Station.objects.filter(slug=slug, source="", retired=False).first()
         if not (station and station.behaviour.takes_pictures):
             raise ConflictError("This station takes no browser camera.")
-        self.station, self.owner = station, leases.new_owner()
-        if not leases.lease_take(slug, self.owner):
+        if not (tenure := leases.lease_take(slug)):
             raise ConflictError("Another browser is already this station's camera.")
-        leases.camera_report(slug, online=True)
+        self.station, self.tenure = station, tenure
+        leases.owner_report(tenure, online=True)
         self.attendant = station.behaviour.attendant()
         self.number, self.refresh_at = 0, 0.0
 
@@ -39,8 +39,10 @@ class BrowserCamera:
         if at > self.refresh_at:
             self.refresh_at = at + 2 * POLL_S
             self.station.refresh_from_db()
-            if self.station.source or not leases.lease_renew([self.station.slug], self.owner):
+            if self.station.source or not leases.lease_renew([self.tenure]):
                 raise ConflictError("The station has another camera now.")
+            if not self.station.online:
+                leases.owner_report(self.tenure, online=True)
         info = pictures.inspect(jpeg)
         if info.width * info.height > MOST_PIXELS:
             raise pictures.PictureError("A live frame may be at most 1920 by 1920 pixels.")
@@ -50,7 +52,7 @@ class BrowserCamera:
 
     def close(self) -> None:
         self.attendant.close()
-        leases.lease_release(self.station.slug, self.owner)
+        leases.lease_release(self.tenure)
 
 
 class BrowserCameraConsumer(GuardedConsumer):

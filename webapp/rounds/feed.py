@@ -84,7 +84,8 @@ class EventsConsumer(GuardedConsumer):
                 if self.panel and chain != SYSTEM and drawn.get(chain, (0, 0)) < version:
                     drawn[chain] = version
                     await self._send_all(await _share(_panel, chain, self.panel, *version))
-            if time.monotonic() >= beat_at:
+            # With the database away the page is not live, and silence tells it so.
+            if time.monotonic() >= beat_at and not heads.are_stale:
                 beat_at = time.monotonic() + HEARTBEAT_S
                 await self.send('{"type": "heartbeat"}')
             await heads.wait(seen, HEARTBEAT_S)

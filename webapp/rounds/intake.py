@@ -1,5 +1,6 @@
 """The way in for pictures, whether a camera's or an upload: commit, then wake a worker."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -14,6 +15,8 @@ from webapp.rounds.services import round_open
 from webapp.rounds.tasks import score
 from webapp.stations.models import Station
 
+log = logging.getLogger(__name__)
+
 
 def round_submit(station: Station, origin: Origin, images: Sequence[Image], **more: Any) -> Round:
     """`more` is passed to `round_open`."""
@@ -21,6 +24,7 @@ def round_submit(station: Station, origin: Origin, images: Sequence[Image], **mo
         raise RefusalError(f"{station.name} takes no pictures.")
     round = round_open(station, origin, images, held=station.withholds, **more)
     transaction.on_commit(partial(enqueue, score, round.pk))
+    transaction.on_commit(partial(log.info, "round=%s station=%s came by %s", round.pk, station.slug, origin))
     return round
 
 

@@ -1,19 +1,20 @@
 """Turns a camera's frames into rounds, for the kinds whose rounds are things that come to rest."""
 
-import logging
 from collections.abc import Callable
 from typing import Any
 
 from devices.cameras.owner import Frame
-from engine.types import Watcher
+from engine.types import Landing, Watcher
+from webapp.rounds.capture import current_tenure
+from webapp.rounds.catches import STATION_FIELDS, Catch
 from webapp.rounds.images import image_of_frame, image_of_replay
 from webapp.rounds.intake import round_submit
 from webapp.rounds.models import Origin
+from webapp.rounds.spool import spool
 from webapp.stations.alerts import alert_raise
 from webapp.stations.models import Station
 
-log = logging.getLogger(__name__)
-
+ALERT_RETRY_S = 10
 TROUBLES = {"moved": "The camera seems to have been moved.", "covered": "The camera seems to be covered."}
 
 
@@ -23,6 +24,7 @@ class Lookout:
         self._new_watcher = new_watcher
         self._watching: tuple[int, dict[str, Any]] | None = None
         self._trouble: str | None = None
+        self._alert_at = 0.0
 
     def see(self, frame: Frame, station: Station) -> None:
         # After a gap, what lies on the table may be a roll that is already recorded.
@@ -33,15 +35,30 @@ class Lookout:
             self._presses = station.presses
             self._watcher.press()
         if landing := self._watcher.see(frame.pixels, frame.at):
-            images = [image_of_frame(still) for still in landing.frames]
-            images += [image_of_replay(landing.replay)] if landing.replay else []
-            origin = Origin.CAMERA if station.source else Origin.BROWSER
-            round = round_submit(station, origin, images, captured_at=frame.captured_at, doubt=landing.doubt or "")
-            log.info("round=%s station=%s was captured", round.pk, station.slug)
-        if self._trouble != self._watcher.trouble:
-            self._trouble = self._watcher.trouble
-            if self._trouble:
-                alert_raise(station.slug, self._trouble, TROUBLES[self._trouble])
+            _keep(landing, frame, station)
+        if self._trouble != (trouble := self._watcher.trouble) and frame.at >= self._alert_at:
+            # If the database is away, asking it on every frame would blind the camera.
+            self._alert_at = frame.at + ALERT_RETRY_S
+            if trouble:
+                alert_raise(station.slug, trouble, TROUBLES[trouble])
+            self._trouble, self._alert_at = trouble, 0.0
 
     def close(self) -> None:
         pass
+
+
+def _keep(landing: Landing, frame: Frame, station: Station) -> None:
+    images = [image_of_frame(still) for still in landing.frames]
+    images += [image_of_replay(landing.replay)] if landing.replay else []
+    if tenure := current_tenure.get():
+        catch = Catch(
+            tenure=tenure,
+            frame=frame.number,
+            captured_at=frame.captured_at,
+            doubt=landing.doubt or "",
+            station={field: getattr(station, field) for field in STATION_FIELDS},
+            images=[(image.facts(), bytes(image.data)) for image in images],
+        )
+        spool.put(catch)
+    else:
+        round_submit(station, Origin.BROWSER, images, captured_at=frame.captured_at, doubt=landing.doubt or "")

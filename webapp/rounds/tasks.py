@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import Count, F, Q
 from django.db.models.functions import Now
 
-from webapp.background import app, enqueue, every
+from webapp.background import app, enqueue, every, queue_length
 from webapp.rounds.models import Image, Round, RoundQuerySet, Status
 from webapp.rounds.services import round_close
 from webapp.stations.alerts import alert_raise
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 MOST_ATTEMPTS = 2
 ATTEMPT_LASTS = timedelta(seconds=5)
 SWEEP_AFTER = timedelta(seconds=2)
-SWEEP_MOST = 100
+SWEEP_MOST = 200
 BACKLOG = 10
 UNREADABLE = Reading({"sure": False, "reason": "The reader failed twice on this picture."}, model="")
 
@@ -38,8 +38,9 @@ def score(round_id: int) -> None:
     round = Round.objects.select_related("station").get(pk=round_id)
     reading = UNREADABLE
     if round.attempts <= MOST_ATTEMPTS:
+        frames = frames_of(round)
         try:
-            reading = round.station.behaviour.read(round, frames_of(round))
+            reading = round.station.behaviour.read(round, frames)
         except Exception:
             log.exception("round=%s could not be read", round_id)
             if Round.objects.filter(pk=round_id).update(attempted_at=None):
@@ -53,12 +54,14 @@ def frames_of(round: Round) -> list[bytes]:
     return [bytes(data) for data in round.images.filter(role=Image.Role.FRAME).values_list("data", flat=True)]
 
 
-@every(2)
+@every(1)
 def sweep() -> None:
     """Queue again whatever the broker or a dead worker dropped."""
     late = _unclaimed().exclude(captured_at__range=(Now() - SWEEP_AFTER, Now()))
-    for round_id in late.order_by("captured_at").values_list("pk", flat=True)[:SWEEP_MOST]:
-        enqueue(score, round_id)
+    if round_ids := list(late.order_by("captured_at").values_list("pk", flat=True)[:SWEEP_MOST]):
+        # With no worker, the queue would otherwise grow without end.
+        for round_id in round_ids[: max(0, SWEEP_MOST - queue_length("scoring"))]:
+            enqueue(score, round_id)
 
 
 @every(60)

@@ -1,41 +1,53 @@
 """The commands that run Tablewatch. Their options shape Django's settings, so Django is started only inside them."""
 
 import os
-import socket
 import tempfile
+import threading
 import webbrowser
 from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
 
 import click
-import psutil
 
 from webapp.errors import RefusalError
 from webapp.home import home, weights_folder
-from webapp.store import open_store, sole_use
+from webapp.site.addresses import listen, use_certificate
+from webapp.store import RUNNING, SCHEMES, configure, open_store, sole_use
 
+pem_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+cert_option = click.option("--cert", type=pem_file, envvar="TABLEWATCH_CERT", help="A PEM certificate, for HTTPS.")
+key_option = click.option("--key", type=pem_file, envvar="TABLEWATCH_KEY", help="The certificate's key.")
 
 
 @click.command()
 @host_option
 @port_option
 @click.option("--lan", is_flag=True, help="Listen on the local network too, so that a phone can be paired.")
-def serve(host: str, port: int, lan: bool) -> None:
+@cert_option
+@key_option
+def serve(host: str, port: int, lan: bool, cert: Path | None, key: Path | None) -> None:
     """Serve the real stations."""
-    listener, url = _listen("0.0.0.0" if lan else host, port)
-    open_store()
-    from django.db import connection
-
+    scaled_out = _is_scaled_out()
+    if cert or key:
+        use_certificate(cert, key)
+    listener, url = listen("0.0.0.0" if lan else host, port)
+    _open_to_run()
     from webapp.accounts.invitations import invite_first_administrator
     from webapp.site.server import run_server
 
     def greet() -> None:
         click.echo(f"Tablewatch is serving at {url}")
+        if scaled_out:
+            click.echo(
+                "It is scaled out: `tablewatch worker` scores the rounds, and `tablewatch capture` runs cameras."
+            )
         if path := invite_first_administrator():
             click.echo(f"Make the first administrator with this one-time link: {url}{path}")
 
-    with sole_use() if connection.vendor == "sqlite" else nullcontext():
+    with nullcontext() if scaled_out else sole_use():
         run_server(listener, greet)
 
 
@@ -45,11 +57,12 @@ def serve(host: str, port: int, lan: bool) -> None:
 @click.option("--open", "open_browser", is_flag=True, help="Open the link in a browser.")
 def demo(host: str, port: int, open_browser: bool) -> None:
     """Serve simulated stations of every kind from a store of their own, which is removed on exit."""
-    listener, url = _listen(host, port)
+    for name in (*SCHEMES, "TABLEWATCH_PUBLIC_URL", "TABLEWATCH_CERT", "TABLEWATCH_KEY", "TABLEWATCH_SIGNING_KEY"):
+        os.environ.pop(name, None)
+    listener, url = listen(host, port)
     home().mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="demo-", dir=home(), ignore_cleanup_errors=True) as store:
         os.environ.update(TABLEWATCH_MODELS=str(weights_folder()), TABLEWATCH_HOME=store, TABLEWATCH_DEMO="1")
-        os.environ.update(DATABASE_URL="", REDIS_URL="")
         open_store()
         from webapp.accounts.invitations import invite_to_demo
         from webapp.site.parts import parts
@@ -67,6 +80,75 @@ def demo(host: str, port: int, open_browser: bool) -> None:
         run_server(listener, greet)
 
 
+@click.command()
+@click.option(
+    "--queue",
+    "queues",
+    multiple=True,
+    default=["scoring", "training"],
+    type=click.Choice(["scoring", "training"]),
+    help="Take this kind of work alone.",
+)
+@click.option("--processes", default=1, show_default=True, type=click.IntRange(1), help="How many score at once.")
+def worker(queues: tuple[str, ...], processes: int) -> None:
+    """Score rounds and train models, for an installation that is scaled out."""
+    _open_to_run("worker")
+    from django.db import connection
+
+    from webapp.site import workers
+    from webapp.site.process import running
+
+    connection.close()  # Or the pool's children would inherit it.
+    with running(sorted(set(queues))):
+        if "training" in queues:
+            workers.start_in_thread("training")
+        click.echo(f"The worker is running: {' and '.join(queues)}.")
+        if "scoring" in queues:
+            workers.scoring_pool(processes).start()
+        else:
+            threading.Event().wait()
+
+
+@click.command()
+@click.option("--station", "slugs", multiple=True, help="Run this station's camera. Repeatable.")
+def capture(slugs: tuple[str, ...]) -> None:
+    """Run cameras and robots, for an installation that is scaled out.
+
+    With no --station it takes every network camera that nobody has, and stands by for the rest.
+    """
+    _open_to_run("capture")
+    from webapp.rounds.capture import run_cameras
+    from webapp.rounds.spool import spool
+    from webapp.site.process import running
+    from webapp.stations.models import Station
+    from webapp.stations.relay import run_relay
+
+    if unknown := set(slugs) - set(Station.objects.values_list("slug", flat=True)):
+        raise RefusalError(f"There is no station {', '.join(sorted(unknown))}.")
+    with running(["capture"], partial(run_cameras, only=slugs), spool.run, run_relay):
+        click.echo(f"Capture is running: {', '.join(slugs) or 'any network camera'}.")
+        threading.Event().wait()
+
+
+@click.command()
+@click.option("--deploy", is_flag=True, help="Check too that it is fit to face a network.")
+@cert_option
+@key_option
+def check(deploy: bool, cert: Path | None, key: Path | None) -> None:
+    """Check the settings that `serve` would run with."""
+    _is_scaled_out()
+    if cert or key:
+        use_certificate(cert, key)
+    configure()
+    from django.core.management import CommandError, call_command
+
+    try:
+        call_command("check", deploy=deploy, fail_level="WARNING")
+    except CommandError as error:
+        advice = "\nHTTPS needs --cert and --key, or a proxy and an https:// TABLEWATCH_PUBLIC_URL." if deploy else ""
+        raise RefusalError(f"{error}{advice}") from None
+
+
 @click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1)
 def django(arguments: tuple[str, ...]) -> None:
@@ -75,34 +157,17 @@ def django(arguments: tuple[str, ...]) -> None:
     execute_from_command_line(["tablewatch django", *arguments])
 
 
-def _listen(host: str, port: int) -> tuple[socket.socket, str]:
-    """Take the port, tell the settings which names reach it, and give its URL as seen from this machine."""
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+def _is_scaled_out() -> bool:
+    missing = [name for name in SCHEMES if not os.environ.get(name)]
+    if len(missing) == 1:
+        raise RefusalError(f"{missing[0]} is not set. Set both {' and '.join(SCHEMES)} to scale out, or neither.")
+    return not missing
+
+
+def _open_to_run(only_scaled_out: str = "") -> None:
+    if only_scaled_out and not _is_scaled_out():
+        raise RefusalError(
+            f"`{only_scaled_out}` needs {' and '.join(SCHEMES)}. Without them, `serve` does all the work by itself."
         )
-    except OSError as error:
-        raise RefusalError(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port.") from None
-    # Accepted sockets inherit this. Without it, each answer waits 40 ms for a delayed acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    port = listener.getsockname()[1]
-    names = [f"[{host}]" if ":" in host else host]
-    if host in ("0.0.0.0", "::"):
-        addresses = _network_addresses()
-        names = ["localhost", socket.gethostname(), *addresses]
-        if addresses:
-            os.environ.setdefault("TABLEWATCH_PUBLIC_URL", f"http://{addresses[0]}:{port}")
-    os.environ["TABLEWATCH_HOSTS"] = ",".join(filter(None, [os.environ.get("TABLEWATCH_HOSTS"), *names]))
-    return listener, f"http://{names[0]}:{port}"
-
-
-def _network_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the busiest interface's first: that is the real network, not a virtual bridge."""
-    traffic = psutil.net_io_counters(pernic=True)
-    found = [
-        (traffic[name].bytes_recv if name in traffic else 0, address.address)
-        for name, addresses in psutil.net_if_addrs().items()
-        for address in addresses
-        if address.family == socket.AF_INET and not address.address.startswith(("127.", "169.254."))
-    ]
-    return [address for _, address in sorted(found, reverse=True)]
+    os.environ["PGAPPNAME"] = RUNNING
+    open_store()

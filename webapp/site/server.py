@@ -1,16 +1,11 @@
-"""Runs the web server, and beside it the workers and cameras when the installation is one process."""
+"""Runs the web server and the chores, and beside them the workers and cameras when the installation is one process."""
 
 import asyncio
-import contextlib
-import os
-import signal
 import socket
-import threading
 from collections.abc import Callable
+from functools import partial
 
-import cv2
 import uvicorn
-from celery.worker import state as worker_state
 from django.conf import settings
 from django.urls import get_resolver
 from django.utils.module_loading import autodiscover_modules
@@ -18,13 +13,17 @@ from django.utils.module_loading import autodiscover_modules
 from webapp import background
 from webapp.ledger.heads import heads
 from webapp.rounds.capture import run_cameras
+from webapp.rounds.spool import spool
+from webapp.site import workers
 from webapp.site.asgi import application
 from webapp.site.limits import MAX_SOCKET_MESSAGE_BYTES
-from webapp.site.parts import parts
+from webapp.site.process import Loop, running
+from webapp.stations.relay import run_relay
+
+URGENT_S = 5
 
 
 def run_server(listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    cv2.setNumThreads(1)  # Tables already run side by side, and OpenCV's idle threads spin.
     autodiscover_modules("tasks")
     get_resolver().check()
     config = uvicorn.Config(
@@ -33,48 +32,34 @@ def run_server(listener: socket.socket, on_ready: Callable[[], None]) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
+        forwarded_allow_ips=settings.PROXIES,
+        ssl_certfile=settings.CERT or None,
+        ssl_keyfile=settings.KEY or None,
         ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=2,
     )
-    stopping = threading.Event()
-    threads = [threading.Thread(target=background.run_chores, args=[stopping], daemon=True)]
-    if not settings.REDIS_URL:
-        threads.append(threading.Thread(target=run_cameras, args=[stopping], daemon=True))
-        _start_workers(["scoring", "training"])
+    # Apart, so that a long chore never holds up the recovery of a round.
+    urgent = {chore: seconds for chore, seconds in background.chores.items() if seconds <= URGENT_S}
+    rest = {chore: seconds for chore, seconds in background.chores.items() if seconds > URGENT_S}
+    loops: list[Loop] = [partial(background.run_chores, periods=periods) for periods in (urgent, rest)]
+    roles = ["web"]
+    if settings.REDIS_URL:
+        loops.append(run_relay)
+    else:
+        loops += [run_cameras, spool.run]
+        roles += ["capture", *background.QUEUES]
+        for queue in background.QUEUES:
+            workers.start_in_thread(queue)
 
     async def serve() -> None:
         following = asyncio.create_task(heads.follow())
-        for thread in threads:
-            thread.start()
         await asyncio.to_thread(on_ready)
         await uvicorn.Server(config).serve([listener])
         following.cancel()
 
-    # uvicorn raises the signal again once it has stopped; this lets the rest stop in order too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
-        runner.run(serve())
-    stopping.set()
-    worker_state.should_stop = 0  # type: ignore[assignment]
-    for thread in threads:
-        thread.join(2)
-    for shut_down in parts("shutdown", "shut_down"):
-        shut_down()
-
-
-def _start_workers(queues: list[str]) -> None:
-    """One Celery worker a queue, each started once the one before is ready: together, they clash over the queues."""
-    if not queues:
-        return
-    os.environ["CELERY_SKIP_CHECKS"] = "1"
-    worker = background.app.WorkController(
-        hostname=f"{queues[0]}@{socket.gethostname()}",
-        queues=queues[:1],
-        pool_cls="solo",
-        without_heartbeat=True,
-        without_mingle=True,
-        without_gossip=True,
-        ready_callback=lambda consumer: _start_workers(queues[1:]),
-    )
-    threading.Thread(target=worker.start, name=queues[0], daemon=True).start()
+    with running(roles, *loops), asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+        try:
+            runner.run(serve())
+        finally:
+            workers.stop_threads()

@@ -1,6 +1,7 @@
 """Django's settings. An installation is configured by environment variables alone: see docs/deployment.md."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 
@@ -11,12 +12,25 @@ env = environ.Env()
 HOME = home()
 REDIS_URL = env.str("REDIS_URL", "")
 DEMO = env.bool("TABLEWATCH_DEMO", False)
-PUBLIC_URL = env.str("TABLEWATCH_PUBLIC_URL", "")
+PUBLIC_URL = env.str("TABLEWATCH_PUBLIC_URL", "").rstrip("/")
+CERT, KEY = env.str("TABLEWATCH_CERT", ""), env.str("TABLEWATCH_KEY", "")
+PROXIES = env.list("TABLEWATCH_PROXIES", default=["127.0.0.1", "::1"])
+LEAST_FREE_BYTES = env.float("TABLEWATCH_LEAST_FREE_GB", 1) * 2**30
 
 DEBUG = False
 SECRET_FILE = HOME / "secret.key"
-SECRET_KEY = env.str("TABLEWATCH_SECRET_KEY", SECRET_FILE.read_text() if SECRET_FILE.exists() else "")
+SECRET_KEY = env.str("TABLEWATCH_SECRET_KEY", "") or (SECRET_FILE.read_text() if SECRET_FILE.exists() else "")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TABLEWATCH_HOSTS", default=[])]
+if public_host := urlsplit(PUBLIC_URL).hostname:
+    ALLOWED_HOSTS.append(public_host)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+if CERT or PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Browsers' preload list takes only whole public domains, and joining it is their owner's decision.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -44,6 +58,7 @@ MIDDLEWARE = [
     "webapp.site.language.VisitorsLocaleMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "webapp.site.limits.limit_askers",
     "webapp.stations.venue.venue_time",
 ]
 ROOT_URLCONF = "webapp.site.urls"
@@ -70,7 +85,12 @@ SQLITE: dict[str, Any] = {
         "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL",
     },
 }
-DATABASES = {"default": (env.db() if env.str("DATABASE_URL", "") else SQLITE) | {"CONN_MAX_AGE": None}}
+DATABASES = {"default": SQLITE | {"CONN_MAX_AGE": None}}
+if env.str("DATABASE_URL", ""):
+    # Without these, a cut cable hangs a query for a quarter of an hour.
+    PATIENCE = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2}
+    DATABASES["default"] = env.db() | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    DATABASES["default"]["OPTIONS"] = PATIENCE | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
@@ -80,9 +100,18 @@ CELERY_TASK_DEFAULT_QUEUE = "scoring"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_DB_REUSE_MAX = 1000
+REDIS_TIMEOUTS = {"socket_connect_timeout": 1, "socket_timeout": 3}
 if REDIS_URL:
-    CELERY_BROKER_TRANSPORT_OPTIONS = {}
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    # The sweep recovers what the broker drops, so Celery need neither retry a send nor track what is unfinished.
+    CELERY_BROKER_TRANSPORT_OPTIONS = REDIS_TIMEOUTS | {"max_retries": 0, "ack_emulation": False}
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": REDIS_TIMEOUTS,
+        }
+    }
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {"hosts": [REDIS_URL]},
@@ -117,7 +146,11 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"brief": {"()": "webapp.site.failures.BriefOutages"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["brief"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"webapp": {"level": env.str("TABLEWATCH_LOG_LEVEL", "WARNING")}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "webapp": {"level": env.str("TABLEWATCH_LOG_LEVEL", "WARNING" if DEMO else "INFO").upper()},
+        "django.request": {"level": "ERROR"},
+    },
 }

@@ -5,6 +5,7 @@ from django.http import HttpRequest, JsonResponse
 from django.urls import path
 
 from webapp.site.api import api
+from webapp.site.failures import answer_failure
 from webapp.site.parts import parts
 
 
@@ -18,3 +19,4 @@ def health(request: HttpRequest) -> JsonResponse:
 
 
 urlpatterns = [path("healthz", health), path("api/", api.urls), *chain(*parts("urls", "urlpatterns"))]
+handler500 = answer_failure

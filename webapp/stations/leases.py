@@ -4,13 +4,15 @@ import os
 import secrets
 import socket
 from collections.abc import Collection
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from webapp.ledger import services as ledger
+from webapp.ledger.models import Entry
 from webapp.stations.alerts import alert_raise
 from webapp.stations.models import Lease, Station
 
@@ -18,8 +20,15 @@ LASTS = timedelta(seconds=4)
 RENEW_S = 1.0
 
 
-def new_owner() -> str:
-    return f"{socket.gethostname()[:60]}:{os.getpid()}:{secrets.token_hex(4)}"
+@dataclass(frozen=True)
+class Tenure:
+    """One unbroken time of owning a camera."""
+
+    slug: str
+    owner: str
+    """Unique to this tenure."""
+    number: int
+    """Of the ledger entry that began it."""
 
 
 def lapsed() -> QuerySet[Lease]:
@@ -32,33 +41,54 @@ def held() -> QuerySet[Lease]:
 
 
 @transaction.atomic
-def lease_take(slug: str, owner: str) -> bool:
+def lease_take(slug: str) -> Tenure | None:
     lease_expire(slug)
-    return Lease.objects.get_or_create(station_id=slug, defaults={"owner": owner, "renewed_at": Now()})[1]
+    lapsed().filter(station=slug).delete()
+    process = f"{socket.gethostname()[:60]}:{os.getpid()}"
+    owner = f"{process}:{secrets.token_hex(4)}"
+    if not Lease.objects.get_or_create(station_id=slug, defaults={"owner": owner, "renewed_at": Now()})[1]:
+        return None
+    return Tenure(slug, owner, ledger.append(slug, "camera.taken", {"by": process}).number)
 
 
-def lease_renew(slugs: Collection[str], owner: str) -> set[str]:
-    """Gives the stations that are still this owner's."""
-    leases = Lease.objects.filter(station__in=slugs, owner=owner)
-    if leases.update(renewed_at=Now()) == len(slugs):
-        return set(slugs)
+def lease_renew(tenures: Collection[Tenure]) -> set[str]:
+    """Gives the stations of those that nobody has taken over."""
+    slugs = {tenure.slug for tenure in tenures}
+    leases = Lease.objects.filter(station__in=slugs, owner__in=[tenure.owner for tenure in tenures])
+    if leases.update(renewed_at=Now()) == len(tenures):
+        return slugs
     return set(leases.values_list("station", flat=True))
 
 
 @transaction.atomic
-def lease_release(slug: str, owner: str) -> None:
-    ledger.lock(slug)
-    if Lease.objects.filter(station=slug, owner=owner).delete()[0]:
-        camera_report(slug, online=False, why="It was switched off.", alert=False)
+def lease_release(tenure: Tenure) -> None:
+    owner_report(tenure, online=False, why="It was switched off.", alert=False)
+    Lease.objects.filter(station=tenure.slug, owner=tenure.owner).delete()
 
 
 @transaction.atomic
 def lease_expire(slug: str) -> None:
-    """If the owner has died, free the camera and put the outage in the record."""
+    """If the owner has gone silent, put the outage in the record. It may yet come back, unless another takes over."""
     ledger.lock(slug)
     if lease := lapsed().filter(station=slug).first():
-        lease.delete()
         camera_report(slug, online=False, why=f"Its process was last heard at {ledger.stamp(lease.renewed_at)[:19]}Z.")
+
+
+def is_current(tenure: Tenure) -> bool:
+    return Lease.objects.filter(station=tenure.slug, owner=tenure.owner).exists()
+
+
+def taken_over_at(tenure: Tenure) -> datetime | None:
+    later = Entry.objects.filter(chain=tenure.slug, subject=None, type="camera.taken", number__gt=tenure.number)
+    return entry.time if (entry := later.order_by("number").first()) else None
+
+
+@transaction.atomic
+def owner_report(tenure: Tenure, *, online: bool, why: str = "", alert: bool = True) -> None:
+    """Only the present owner is believed."""
+    ledger.lock(tenure.slug)
+    if is_current(tenure):
+        camera_report(tenure.slug, online=online, why=why, alert=alert)
 
 
 @transaction.atomic

@@ -6,8 +6,6 @@ from webapp.accounts.consumers import GuardedConsumer
 from webapp.accounts.roles import Can
 from webapp.stations import video
 
-FRAME_S = 1 / 20
-
 
 class VideoConsumer(GuardedConsumer):
     permission = Can.VIEW
@@ -25,9 +23,10 @@ class VideoConsumer(GuardedConsumer):
         while await self.wanted.wait():
             if (still := video.newest(self.slug)) and still is not sent:
                 self.wanted.clear()
-                await self.send(bytes_data=await asyncio.to_thread(getattr, still, "jpeg"))
+                jpeg = still.jpeg if still.relayed else await asyncio.to_thread(getattr, still, "jpeg")
+                await self.send(bytes_data=jpeg)
                 sent = still
-            await asyncio.sleep(FRAME_S)
+            await asyncio.sleep(video.FRAME_S)
 
 
 consumers = {"ws/stations/<slug:slug>/video": VideoConsumer}

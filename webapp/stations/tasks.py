@@ -4,5 +4,5 @@ from webapp.stations import leases
 
 @every(1)
 def expire_leases() -> None:
-    for slug in leases.lapsed().values_list("station", flat=True):
+    for slug in leases.lapsed().exclude(station__online=False).values_list("station", flat=True):
         leases.lease_expire(slug)

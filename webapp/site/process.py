@@ -1,0 +1,37 @@
+"""What `serve`, `worker` and `capture` have in common: threads that start together and stop in order."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import cv2
+from django.utils.module_loading import autodiscover_modules
+
+from webapp.operations.pulse import run_pulse
+from webapp.site.parts import parts
+
+STOP_WAIT_S = 3
+
+Loop = Callable[[threading.Event], None]
+"""Runs until the event is set."""
+
+
+@contextmanager
+def running(roles: list[str], *loops: Loop) -> Iterator[None]:
+    """Run the loops beside the body, until it ends or the process is told to stop."""
+    cv2.setNumThreads(1)  # Tables already run side by side, and OpenCV's idle threads spin.
+    autodiscover_modules("tasks")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stopping = threading.Event()
+    threads = [threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops]
+    threads.append(threading.Thread(target=run_pulse, args=[stopping, roles], daemon=True))
+    for thread in threads:
+        thread.start()
+    with suppress(KeyboardInterrupt):
+        yield
+    stopping.set()
+    for thread in threads:
+        thread.join(STOP_WAIT_S)
+    for shut_down in parts("shutdown", "shut_down"):
+        shut_down()
