@@ -1,6 +1,7 @@
 """Bytes to pixels and back: the one place that knows picture formats."""
 
 import io
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any, cast
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image
 
 from engine.types import Picture
 
@@ -27,6 +28,7 @@ _SIGNATURES = {
 }
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _JPEG_END = b"\xff\xd9"
+_MAX_BOXES = 32
 _SENSOR_BITS = (8, 10, 12, 16)
 _BACKDROP = (128, 128, 128, 255)
 
@@ -53,7 +55,8 @@ def inspect(data: bytes) -> PictureInfo:
         width, height = image.size[::-1] if _orientation(image) >= 5 else image.size
         if image.format == "PNG":
             image.verify()
-        elif not _is_whole_jpeg(image, data):
+        # Opening a WebP has already checked the lengths of its parts.
+        elif not (image.format == "WEBP" or _is_whole_jpeg(image, data) or _is_whole_heif(image, data)):
             image.load()
     return PictureInfo(f"image/{str(_format(data)).lower().replace('heif', 'heic')}", width, height)
 
@@ -125,9 +128,9 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
                     f"the picture is too large: {size}, and the limit is {MAX_PIXELS / 1e6:g} megapixels"
                 )
             yield image
-    except PictureError:
+    except (PictureError, MemoryError):
         raise
-    except (UnidentifiedImageError, OSError, ValueError, SyntaxError, EOFError, RuntimeError, IndexError) as error:
+    except Exception as error:  # Pillow's decoders raise a dozen kinds of error for damaged bytes.
         raise PictureError("the picture is cut short or damaged") from error
 
 
@@ -138,13 +141,23 @@ def _is_whole_jpeg(image: Image.Image, data: bytes) -> bool:
     return data.find(_JPEG_END, cast(Any, image).fp.tell()) >= 0
 
 
+def _is_whole_heif(image: Image.Image, data: bytes) -> bool:
+    """The file is a run of boxes that each start with their length, and one of them holds the pixels."""
+    start, kinds = 0, list[bytes]()
+    while image.format == "HEIF" and start < len(data) and len(kinds) < _MAX_BOXES:
+        length = int.from_bytes(data[start : start + 4])
+        kinds.append(data[start + 4 : start + 8])
+        start += int.from_bytes(data[start + 8 : start + 16]) if length == 1 else length
+    return start == len(data) and b"mdat" in kinds
+
+
 def _orientation(image: Image.Image) -> int:
     if image.format in ("TIFF", "HEIF"):  # Their decoders turn the picture themselves.
         return 1
     try:
         # PNG's own getexif decodes the whole picture.
         orientation = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
-    except (SyntaxError, OSError, ValueError):  # Broken metadata doesn't spoil the pixels.
+    except (SyntaxError, OSError, ValueError, struct.error):  # Broken metadata doesn't spoil the pixels.
         return 1
     return int(orientation) if orientation is not None and orientation in range(1, 9) else 1
 
@@ -163,7 +176,8 @@ def _sixteen_bits(image: Image.Image) -> NDArray[np.uint16]:
 def _bgr(image: Image.Image) -> NDArray[Any]:
     if image.mode == "F":
         values = np.nan_to_num(np.asarray(image))
-        return cv2.cvtColor(cv2.convertScaleAbs(values, alpha=255 / max(1.0, values.max())), cv2.COLOR_GRAY2BGR)
+        gain = 255 / max(1.0, float(values.max()))
+        return cv2.cvtColor(cv2.convertScaleAbs(values, alpha=gain), cv2.COLOR_GRAY2BGR)
     if image.mode.startswith("I"):
         # Pillow would clip these at 255. Machine-vision cameras fill only 10 or 12 of the 16 bits.
         values = _sixteen_bits(image)

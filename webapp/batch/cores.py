@@ -27,20 +27,25 @@ def each(work: Callable[[Item], Result], items: Sequence[Item], *, unit: str = "
 
     A run that proves long moves to other processes, so `work` must pickle: a module's function, or a partial of one.
     """
-    return iter(progress(_results(work, items), total=len(items), unit=unit))
+    return progress(_results(work, items), total=len(items), unit=unit)
 
 
-def progress(items: Iterable[Item], *, total: int, unit: str) -> Iterable[Item]:
+def progress(items: Iterable[Item], *, total: int | None, unit: str) -> Iterator[Item]:
     """A bar on standard error once a run has lasted a while."""
-    interval = 0.1 if sys.stderr.isatty() else _LOGGED_PROGRESS_S
-    return tqdm(items, total=total, unit=unit, leave=False, delay=_QUIET_S, mininterval=interval)
+    # tqdm's own `delay` would draw the bar early for `say`, and then leave it on the screen.
+    start, rest = time.monotonic(), iter(items)
+    for done, item in enumerate(rest, 1):
+        yield item
+        if time.monotonic() - start > _QUIET_S:
+            interval = 0.1 if sys.stderr.isatty() else _LOGGED_PROGRESS_S
+            yield from tqdm(rest, total=total, initial=done, unit=unit, leave=False, mininterval=interval)
 
 
 def say(line: str, *, err: bool = False) -> None:
     """Print a line without tearing the progress bar."""
     line = click.format_filename(line)
-    if (sys.stderr if err else sys.stdout).isatty():
-        with tqdm.external_write_mode():
+    if err or sys.stdout.isatty():
+        with tqdm.external_write_mode(file=sys.stderr):
             click.echo(line, err=err)
     else:
         click.echo(line, err=err)

@@ -12,9 +12,9 @@ import click
 import numpy as np
 
 from engine import pictures
-from engine.types import Watcher
+from engine.types import Picture, Watcher
 from webapp.batch import files
-from webapp.batch.cores import each, say
+from webapp.batch.cores import each, progress, say
 
 Result = dict[str, Any]
 
@@ -52,33 +52,40 @@ def read_files(paths: Sequence[str], reader: Reader, *, as_json: bool) -> None:
     """Print a line for each picture and each landing in a clip. Exits with 1 if any file couldn't be read."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # A damaged clip gets our error line, not FFmpeg's too.
     found = files.walk(paths)
+    # A lone file may be a long clip: its lines come as they are read, and the progress is in frames.
+    alone = len(found) == 1
+    outcomes = [_results(reader, found[0], alone=True)] if alone else each(partial(_all_results, reader), found)
     failed = False
-    for file, results in zip(found, each(partial(_read_file, reader), found), strict=True):
-        if not results:
-            say(f"{file}: nothing came to rest in this clip", err=True)
+    for file, results in zip(found, outcomes, strict=True):
+        result = None
         for result in results:
             failed |= "error" in result
             say(json.dumps({"file": file, **result}) if as_json else f"{file}{_in_words(reader, result)}")
+        if result is None:
+            say(f"{file}: nothing came to rest in this clip", err=True)
     if failed:
         raise SystemExit(1)
 
 
-def _read_file(reader: Reader, file: str) -> list[Result]:
-    results: list[Result] = []
+def _all_results(reader: Reader, file: str) -> list[Result]:
+    return list(_results(reader, file, alone=False))
+
+
+def _results(reader: Reader, file: str, *, alone: bool) -> Iterator[Result]:
     try:
-        if not files.is_clip(file):
-            return [reader.timed([reader.decode(files.picture_bytes(file))])]
-        for result in _read_clip(reader, file):
-            results.append(result)
+        if files.is_clip(file):
+            frames = files.clip_frames(file)
+            yield from _read_clip(reader, progress(frames, total=None, unit="frame") if alone else frames)
+        else:
+            yield reader.timed([reader.decode(files.picture_bytes(file))])
     except (files.FileError, pictures.PictureError) as error:
-        results.append({"error": str(error)})
-    return results
+        yield {"error": str(error)}
 
 
-def _read_clip(reader: Reader, file: str) -> Iterator[Result]:
+def _read_clip(reader: Reader, frames: Iterator[tuple[Picture, float]]) -> Iterator[Result]:
     watcher = reader.watcher() if reader.watcher else None
     due = 0.0
-    for frame, at in files.clip_frames(file):
+    for frame, at in frames:
         if watcher is None and at >= due:
             due += _CLIP_STEP_S
             yield {**reader.timed([frame]), "at": round(at, 2)}

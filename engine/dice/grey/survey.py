@@ -99,7 +99,8 @@ def _follow(found: Survey, setting: Setting, recent: list[Mark]) -> list[Mark]:
     seen = [(spot, body) for body in found.views[setting] for spot in body.spots]
     if not seen:
         return []
-    now, before = np.array([spot for spot, _ in seen]), np.array([mark.sightings[-1] for mark in recent] or [(0, 0, 0)])
+    now = np.array([spot for spot, _ in seen])
+    before = np.array([mark.sightings[-1] for mark in recent] or [Spot(0, 0, 0)])
     gaps = np.hypot(now[:, None, 0] - before[:, 0], now[:, None, 1] - before[:, 1])
     same = (gaps < 0.3 * now[:, None, 2]) & (np.abs(now[:, None, 2] - before[:, 2]) < 0.4 * before[:, 2])
     marks = []
