@@ -17,7 +17,12 @@ class Finding:
     detail: str
     level: Level = Level.OK
     advice: str = ""
-    """What to do about it, unless all is well."""
+    """What to do about it, unless all is well. A command goes in backticks."""
+
+    @property
+    def advice_parts(self) -> list[tuple[str, bool]]:
+        """Each with whether it is a command."""
+        return [(part, index % 2 == 1) for index, part in enumerate(self.advice.split("`"))]
 
 
 Check = Callable[[], Iterable[Finding]]

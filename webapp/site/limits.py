@@ -74,7 +74,7 @@ def limit_askers(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[Ht
 
 
 def limit_body(application: Application) -> Application:
-    """ASGI middleware. It gathers a small body itself, so that a slow stranger never holds one of the views' threads."""
+    """ASGI middleware. It gathers a small body itself, so that a slow stranger never holds a view's thread."""
 
     async def limited(scope: Any, receive: Any, send: Any) -> None:
         headers = dict(scope["headers"])

@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "webapp.operations",
 ]
 MIDDLEWARE = [
+    "webapp.operations.metrics.time_requests",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
