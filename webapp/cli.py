@@ -42,6 +42,7 @@ COMMANDS = {
     "worker": Lazy("Score rounds or train models, when scaled out.", "webapp.site.commands:worker"),
     "capture": Lazy("Run cameras and robots, when scaled out.", "webapp.site.commands:capture"),
     "doctor": Lazy("Check the installation and say what to do.", "webapp.operations.commands:doctor", store=True),
+    "check": Lazy("Check the settings; --deploy for a server on a network.", "webapp.site.commands:check"),
     "django": Lazy("Run one of Django's own commands.", "webapp.site.commands:django", store=True),
 }
 

@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from functools import wraps
-from ipaddress import ip_address
 from typing import Any
 
 from django.contrib import auth
@@ -10,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from webapp.accounts import invitations
-from webapp.accounts.access import DEVICE_COOKIE, requires
+from webapp.accounts.access import DEVICE_COOKIE, is_private_line, requires
 from webapp.accounts.forms import JoinForm, SignInForm
 from webapp.accounts.models import Token, User
 from webapp.accounts.roles import STAFF, Can, Role
@@ -24,7 +23,7 @@ def private_line(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRes
 
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
-        if request.is_secure() or ip_address(request.META["REMOTE_ADDR"]).is_loopback:
+        if is_private_line(request):
             return view(request, **kwargs)
         return render(request, "accounts/needs_https.html", status=403)
 
