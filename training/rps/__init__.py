@@ -1,0 +1,1 @@
+"""Fits the opponent that ships: `python -m training.rps`."""
