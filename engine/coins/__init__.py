@@ -1,0 +1,1 @@
+"""Reading coins: the default method and the paper's."""

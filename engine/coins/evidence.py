@@ -1,0 +1,112 @@
+"""What one face says by itself, before its size is known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.coins import matching, relief
+from engine.coins.ellipses import Array
+from engine.coins.model import NOT_MONEY, SIDES, CoinModel
+from engine.coins.types import NAMES, US_COINS, Side
+
+_MANY_FACES = NAMES.index("quarter")
+"""It has had over a hundred reverses, so failing to match one says little against it."""
+_CHANCE = 3.8
+_USUAL_POWER = 0.39
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    field: Array
+    spectrum: Array
+    looks: Array
+
+    @classmethod
+    def of(cls, pixels: Array) -> "Face":
+        field = relief.ridges(pixels)
+        spectrum = relief.spectra(field, matching.STILL)[0]
+        return cls(field, spectrum, relief.looks(pixels, spectrum))
+
+    @property
+    def clarity(self) -> float:
+        """About 0 for a usual coin; below, the more its relief is lost in blur, wear or darkness."""
+        return float(np.log(((np.abs(self.spectrum[:2, :, 3:]) ** 2).sum() + 0.05) / _USUAL_POWER))
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    scores: Array
+    """The best match of each design, and last of the templates that are not money."""
+    sides: Sequence[Side | None]
+    step: Array
+    """What takes the outline onto the matched design."""
+    look: Array
+    clarity: float
+
+    @property
+    def matched(self) -> bool:
+        return bool(self.scores.max() > matching.MATCHED)
+
+
+def is_mirrored(model: CoinModel, faces: Sequence[Face]) -> bool:
+    """Whether a picture's faces match better as a mirror shows them, as some webcams do."""
+    if not faces:
+        return False
+    plain, mirror = (
+        np.maximum(_first_scores(model, faces, templates).max(axis=1), matching.MATCHED - 1.5).sum()
+        for templates in (model.templates.patterns, model.templates.in_mirror)
+    )
+    return bool(mirror > plain + 1)
+
+
+def gather(model: CoinModel, faces: Sequence[Face], *, mirrored: bool = False) -> list[Evidence]:
+    if not faces:
+        return []
+    templates = model.templates.in_mirror if mirrored else model.templates.patterns
+    owned = model.templates.designs == np.append(np.arange(len(model.designs)), NOT_MONEY)[:, None]
+    looks = model.look.logits(np.stack([face.looks for face in faces]))
+    gathered = []
+    for face, first, look in zip(faces, _first_scores(model, faces, templates), looks, strict=True):
+        each, step = matching.search(face.field, model.whitening, templates, first)
+        by_design = each * owned
+        scores = by_design.max(axis=1)
+        sides = model.templates.sides[by_design.argmax(axis=1)] * (scores > matching.MATCHED - 1)
+        step = step * (scores.max() > matching.MATCHED - 1)
+        gathered.append(Evidence(scores, [SIDES[side] for side in sides], step, look, face.clarity))
+    return gathered
+
+
+def features(evidence: Evidence) -> Array:
+    """designs x features. One judge weighs them for every design, so a taught one needs no fitting of its own."""
+    scores, us = evidence.scores[:-1], len(US_COINS)
+    unmatched = ((matching.MATCHED - scores) / (matching.MATCHED - _CHANCE)).clip(0, 1)
+    any_us = np.logaddexp.reduce(evidence.look[:us])
+    which, money = np.full(len(scores), -np.log(us)), np.zeros(len(scores))
+    which[:us], money[:us] = evidence.look[:us] - any_us, any_us - evidence.look[us]
+    many_faces = np.arange(len(scores)) == _MANY_FACES
+    columns = [
+        np.ones_like(scores),
+        unmatched,
+        scores.clip(matching.MATCHED, 14) - matching.MATCHED,
+        unmatched * many_faces,
+        unmatched * ~many_faces * evidence.clarity,
+        -np.log1p(-which),
+        np.arcsinh(money),
+    ]
+    return np.column_stack(columns)
+
+
+def log_odds(model: CoinModel, evidence: Evidence) -> Array:
+    """Of each design against `other`."""
+    odds: Array = model.judge.logits(features(evidence))[:, 0]
+    # A taught design has no look to vouch for it, so it counts only where it plainly matches.
+    odds[len(US_COINS) :] -= 4 * np.maximum(0, matching.MATCHED + 1 - evidence.scores[len(US_COINS) : -1])
+    known_other = evidence.scores[-1] > matching.MATCHED
+    return odds - known_other * 4 * np.maximum(0, evidence.scores[-1] - evidence.scores[:-1] + 1)
+
+
+def _first_scores(model: CoinModel, faces: Sequence[Face], templates: Array) -> Array:
+    patterns = model.whitening.patterns(np.stack([face.spectrum for face in faces]))
+    scores: Array = matching.correlate(patterns, templates).max(axis=2)
+    return scores

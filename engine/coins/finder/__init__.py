@@ -1,0 +1,1 @@
+"""Finding round things of any size: candidates, their rims, and which of them to keep."""

@@ -1,0 +1,89 @@
+"""The default reader: find the objects, weigh each one's design, look and size, and say what is in doubt."""
+
+import numpy as np
+
+from engine import pictures
+from engine.coins import objects, scale
+from engine.coins.ellipses import Array, Pyramid
+from engine.coins.finder import hidden
+from engine.coins.model import NOT_MONEY, CoinModel
+from engine.coins.objects import Found
+from engine.coins.types import OTHER, Coin, CoinReading, Outline
+from engine.types import Picture, Region
+
+_SURE = 0.95
+_SURE_OTHER = 0.98
+_GUESS_OTHER = 0.85
+"""Short of this, the best guess is a coin: the odds are set to be wary of foreign coins, which are rare."""
+_WRONG_SIZE = -4.0
+_WORKING_SIDE = 2560
+
+
+def read(picture: Picture, model: CoinModel, *, mm_per_pixel: float | None, region: Region | None) -> CoinReading:
+    pyramid, zoom = _working(picture)
+    found = sorted(objects.find(pyramid, model, region), key=lambda each: (each.outline[1], each.outline[0]))
+    if not found:
+        return CoinReading(())
+    outlines, odds = objects.outlines(found), np.stack([each.odds for each in found])
+    diameters_mm = np.array([design.diameter_mm for design in model.designs])
+    side = max(pyramid.width, pyramid.height)
+    by_size = scale.size_odds(outlines, odds, diameters_mm, side, mm_per_pixel and mm_per_pixel * zoom)
+    chances = scale.chances(odds + by_size)
+    cut, piled = hidden.cut_off(pyramid, outlines), hidden.overlapping(outlines)
+    coins = []
+    for number, each in enumerate(found):
+        trouble = _trouble(model, each, by_size[number], cut=cut[number], piled=piled[number])
+        coins.append(_coin(model, each, chances[number], trouble, zoom))
+    sure = [n for n, coin in enumerate(coins) if coin.sure and coin.name != OTHER]
+    scales = (diameters_mm[chances[:, :-1].argmax(axis=1)] / (scale.sizes(outlines) * zoom))[sure]
+    return CoinReading(tuple(coins), mm_per_pixel=float(np.median(scales)) if sure else None)
+
+
+def locate(picture: Picture, model: CoinModel, *, region: Region | None) -> tuple[Outline, ...]:
+    pyramid, zoom = _working(picture)
+    rims, roundness = objects.rated_rims(pyramid, model, region)
+    return tuple(_outline(row, zoom) for row in rims.outlines[objects.outermost(rims, roundness)])
+
+
+def verdict(chances: Array) -> tuple[int, bool]:
+    """The number of the design to name, or NOT_MONEY, and whether that is sure."""
+    if chances[NOT_MONEY] > _GUESS_OTHER:
+        return NOT_MONEY, bool(chances[NOT_MONEY] > _SURE_OTHER)
+    return int(chances[:-1].argmax()), bool(chances[:-1].max() > _SURE)
+
+
+def _coin(model: CoinModel, found: Found, chances: Array, trouble: str | None, zoom: float) -> Coin:
+    number, sure = verdict(chances)
+    outline, confidence = _outline(found.outline, zoom), float(chances[number])
+    reason = trouble or (None if sure else _doubt(model, found, chances))
+    if number == NOT_MONEY:
+        return Coin(outline, OTHER, 0, None, confidence, reason)
+    design = model.designs[number]
+    return Coin(outline, design.name, design.cents, found.evidence.sides[number], confidence, reason)
+
+
+def _doubt(model: CoinModel, found: Found, chances: Array) -> str:
+    first, second = np.argsort(-chances)[:2]
+    if max(first, second) < len(model.designs):
+        return f"it could be a {model.designs[first].name} or a {model.designs[second].name}"
+    return "its design is not a known one" if found.evidence.clarity > -0.1 else "its design can't be made out"
+
+
+def _trouble(model: CoinModel, found: Found, by_size: Array, *, cut: bool, piled: bool) -> str | None:
+    if cut:
+        return "it is partly out of the picture"
+    if piled or found.hidden:
+        return "coins overlap: spread them out"
+    if found.certain and by_size[found.odds.argmax()] < _WRONG_SIZE:
+        return f"it looks like a {model.designs[found.odds.argmax()].name} but is not the size of one"
+    return None if found.certain or found.roundness > objects.ROUND else "it may not be a coin at all"
+
+
+def _working(picture: Picture) -> tuple[Pyramid, float]:
+    small = pictures.shrink(picture, _WORKING_SIDE)
+    return Pyramid(small), max(picture.shape[:2]) / max(small.shape[:2])
+
+
+def _outline(row: Array, zoom: float) -> Outline:
+    x, y, radius, p, q = row.tolist()
+    return Outline((x + 0.5) * zoom - 0.5, (y + 0.5) * zoom - 0.5, radius * zoom, p, q)

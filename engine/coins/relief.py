@@ -1,0 +1,84 @@
+"""A coin's face as numbers that lighting hardly changes.
+
+Light decides which side of a ridge is bright, but not which way the ridge runs, so a face is described by the doubled
+angle of its edges. On a polar grid a turn of the coin is a shift, and along that shift a spectrum only changes phase.
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from engine.coins.ellipses import Array, Pyramid, moved, points, polar_grid, remap
+
+RADIUS, SIDE = 40, 96
+"""A face is the coin seen from straight above, at this radius, in a square of this side."""
+RINGS, RAYS, WAVES = 20, 128, 32
+CHANNELS = 3
+CENTRED = np.array([(SIDE - 1) / 2, (SIDE - 1) / 2, RADIUS, 0, 0], np.float32)
+
+_GRID = polar_grid(0.1, 0.91, RINGS, RAYS)
+_SQUARE = ((np.mgrid[: 2 * SIDE, : 2 * SIDE][::-1] - (2 * SIDE - 1) / 2) / (2 * RADIUS)).astype(np.float32)
+_REACH = np.hypot(*(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)) / RADIUS
+_INSIDE = (_REACH < 0.88).astype(np.float32)
+_NEIGHBOURHOOD = (19, 19)
+_INSIDE_NEAR = cv2.blur(_INSIDE, _NEIGHBOURHOOD) + 1e-3
+_BANDS = (0, 1, 2, 3, 5, 8, 13, 21)
+_ZONES = 5
+
+
+def faces(pyramid: Pyramid, outlines: Array) -> Array:
+    """outlines x SIDE x SIDE x BGR."""
+    out = np.empty((len(outlines), SIDE, SIDE, 3), np.uint8)
+    for face, outline in zip(out, outlines, strict=True):
+        cv2.resize(pyramid.sample(outline[None], _SQUARE, 1.4 * RADIUS)[0], (SIDE, SIDE), face)
+    return out
+
+
+def ridges(face: Array) -> Array:
+    """SIDE x SIDE x 3: the cosine and sine of twice each edge's angle, and how much of an edge it is."""
+    grey = cv2.transform(face.astype(np.float32), np.array([[0.114, 0.587, 0.299]]))
+    dx, dy = cv2.Scharr(grey, cv2.CV_32F, 1, 0, scale=1 / 32), cv2.Scharr(grey, cv2.CV_32F, 0, 1, scale=1 / 32)
+    xx, yy = dx * dx, dy * dy
+    usual = cv2.blur(np.sqrt(xx + yy) * _INSIDE, _NEIGHBOURHOOD) / _INSIDE_NEAR
+    weight = 1 / (xx + yy + usual**2 + 0.05)
+    return cv2.GaussianBlur(cv2.merge([(xx - yy) * weight, 2 * dx * dy * weight, (xx + yy) * weight]), (7, 7), 1.2)
+
+
+def spectra(field: Array, steps: Array) -> Array:
+    """steps x CHANNELS x RINGS x WAVES: the ridges round each ring, with the outline moved by each step."""
+    cosine, sine, edge = np.moveaxis(remap(field, *points(moved(CENTRED, steps), _GRID)), -1, 0)
+    (c, s), waves = _turning(), _waves()
+    rings = np.stack([cosine * c + sine * s, sine * c - cosine * s, edge], axis=1)
+    out: Array = (rings.reshape(-1, RAYS) @ waves).view(np.complex64).reshape(len(steps), CHANNELS, RINGS, WAVES)
+    return out
+
+
+def looks(face: Array, spectrum: Array) -> Array:
+    """What no turn changes: the strength of each band of waves in each zone, then colours."""
+    power = np.add.reduceat(np.abs(spectrum) ** 2, _BANDS, axis=2)
+    bands = np.log(power.reshape(CHANNELS, _ZONES, -1, len(_BANDS)).mean(axis=2) + 1e-4)
+    profile = spectrum[::2, :, 0].real
+    samples = remap(face, *points(CENTRED[None], polar_grid(0.05, 1.15, 12, 32)))[0]
+    blue, green, red = np.moveaxis(np.log(samples + np.float32(8)), -1, 0)
+    tones = np.stack([red - green, green - blue, green])
+    middle, edge, around = (part.reshape(3, -1) for part in (tones[:, :5], tones[:, 6:9], tones[:, 11]))
+    whole = tones[:, :9].reshape(3, -1)
+    redness, yellowness, light = whole.mean(axis=1)
+    colours = [redness, yellowness, abs(redness), abs(yellowness), min(max(redness, 0), 0.3), light]
+    grain = np.log(np.abs(np.diff(green[:9])).mean() + 0.003)
+    contrasts = np.abs(middle.mean(axis=1) - edge.mean(axis=1)), np.log(whole.std(axis=1) + 0.01)
+    return np.hstack([bands.ravel(), profile.ravel(), colours, around.mean(axis=1), grain, *contrasts]).astype("f")
+
+
+@cache
+def _turning() -> Array:
+    angle = 2 * np.arange(RAYS) * 2 * np.pi / RAYS
+    return np.array([np.cos(angle), np.sin(angle)], np.float32)
+
+
+@cache
+def _waves() -> Array:
+    """The first terms of a Fourier transform as a real matrix, which at this size is faster than an FFT."""
+    terms = np.exp(-2j * np.pi / RAYS * np.outer(np.arange(RAYS), np.arange(WAVES))) / RAYS
+    return terms.astype(np.complex64).view(np.float32)

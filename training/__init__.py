@@ -1,0 +1,1 @@
+"""Fits the models that the engine ships. Not part of the wheel."""

@@ -1,0 +1,1 @@
+"""Fits the shipped coin models: `python -m training.coins`."""

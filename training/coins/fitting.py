@@ -1,0 +1,142 @@
+"""From examples to a model."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+
+from engine.coins import evidence, matching, relief, templates
+from engine.coins.ellipses import Array
+from engine.coins.evidence import Evidence, Face
+from engine.coins.matching import Whitening
+from engine.coins.model import SIDES, CoinModel, Network, Templates
+from engine.coins.types import NAMES, US_COINS
+from training.coins.examples import DRAWN, Example, RimExamples, degraded
+
+_FOLDS = 3
+_MOST_JUDGED = 200
+"""Faces of one source."""
+_LOOKALIKES = 0.08
+"""How many foreign coins that look just like a US coin the judge is told to expect, for each real one."""
+_UNFITTED = Network((np.zeros((1, 1), np.float32),))
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """An example, described once for all the fits that use it."""
+
+    source: str
+    label: int
+    side: str
+    face: Face
+    worse_looks: Array
+
+    @classmethod
+    def of(cls, example: Example, rng: np.random.Generator) -> "Study":
+        worse = np.stack([Face.of(degraded(example, rng).pixels).looks for _ in range(2)])
+        return cls(example.source, NAMES.index(example.name), example.side, Face.of(example.pixels), worse)
+
+
+def fit(studies: Sequence[Study], rims: Sequence[RimExamples], seed: int) -> CoinModel:
+    """The judge learns from evidence about sources that the templates and the look were not fitted on."""
+    judged = []
+    for fold in _folds(studies):
+        inner = _faces_model([study for study in studies if study.source not in fold])
+        for source in fold:
+            held = [study for study in studies if study.source == source]
+            held = held[:: -(-len(held) // _MOST_JUDGED)]
+            faces = [study.face for study in held]
+            judged += zip(held, evidence.gather(inner, faces, mirrored=evidence.is_mirrored(inner, faces)), strict=True)
+    return replace(_faces_model(studies), rim=_rim(rims, seed), judge=_judge(judged))
+
+
+def _folds(studies: Sequence[Study]) -> list[list[str]]:
+    sources = [source for source, _ in Counter(s.source for s in studies if s.source != DRAWN).most_common()]
+    return [sources[fold::_FOLDS] for fold in range(_FOLDS)]
+
+
+def _weights(studies: Sequence[Study]) -> Array:
+    """A large source counts for more than a small one, but not in proportion."""
+    counts = Counter((study.source, study.label) for study in studies)
+    weights = np.array([counts[study.source, study.label] ** -0.5 for study in studies])
+    return np.asarray(weights / weights.mean())
+
+
+def _faces_model(studies: Sequence[Study]) -> CoinModel:
+    whitening = Whitening.fit(np.stack([study.face.spectrum for study in studies if study.source != DRAWN]))
+    found = [
+        (pattern, label, side)
+        for label in range(len(US_COINS))
+        for pattern, side in _templates([study for study in studies if study.label == label], whitening)
+    ]
+    patterns, labels, sides = map(np.array, zip(*found, strict=True))
+    return CoinModel(US_COINS, whitening, Templates(patterns, labels, sides), _UNFITTED, _look(studies), _UNFITTED)
+
+
+def _templates(studies: Sequence[Study], whitening: Whitening) -> Iterator[tuple[Array, int]]:
+    """Common faces first set right the outlines that are off, which would otherwise make templates of their own."""
+    patterns, weights = whitening.patterns(np.stack([study.face.spectrum for study in studies])), _weights(studies)
+    common = np.stack([template for template, _ in templates.averages(patterns, weights, least=8, most=4)])
+    for number, first in enumerate(matching.correlate(patterns, common).max(axis=2)):
+        if first.max() < matching.MATCHED:
+            field = studies[number].face.field
+            for seen in (field, field[:, ::-1] * np.array([1, -1, 1], np.float32)):
+                scores, step = matching.search(seen, whitening, common, 0 * first)
+                if scores.max() > matching.MATCHED:
+                    patterns[number] = whitening.patterns(relief.spectra(seen, step[None]))[0]
+                    break
+    for template, members in templates.averages(patterns, weights, least=3, most=24):
+        votes = Counter(studies[member].side for member in members)
+        side = max(("tails", "heads"), key=votes.__getitem__)
+        yield template, SIDES.index(side if votes[side] else None)
+
+
+def _look(studies: Sequence[Study]) -> Network:
+    looks = np.vstack([row for study in studies for row in (study.face.looks, study.worse_looks)])
+    labels, weights = np.repeat([study.label for study in studies], 3), np.repeat(_weights(studies), 3)
+    weights /= np.bincount(labels, weights)[labels] / len(labels) * len(NAMES)
+    scaler = StandardScaler().fit(looks)
+    fitted = LogisticRegression(C=0.03, max_iter=300, tol=1e-3).fit(scaler.transform(looks), labels, weights)
+    return _network(scaler, [fitted.coef_.T], [fitted.intercept_])
+
+
+def _rim(rims: Sequence[RimExamples], seed: int) -> Network:
+    measures, real = np.vstack([each.measures for each in rims]), np.concatenate([each.real for each in rims])
+    scaler = StandardScaler().fit(measures)
+    network = MLPClassifier((32,), alpha=0.02, batch_size=256, learning_rate_init=0.005, max_iter=40, random_state=seed)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        network.fit(scaler.transform(measures), real)
+    return _network(scaler, network.coefs_, network.intercepts_)
+
+
+def _judge(judged: Sequence[tuple[Study, Evidence]]) -> Network:
+    """A choice among designs is fitted as a logistic regression on the right one's features less each wrong one's."""
+    rows, weights = [], []
+    other = len(US_COINS)
+    for (study, seen), weight in zip(judged, _weights([study for study, _ in judged]), strict=True):
+        cases = [(seen, study.label, weight)]
+        if study.label != other:
+            scores = seen.scores.copy()
+            scores[study.label] = scores[(study.label + 2) % other]
+            cases.append((replace(seen, scores=scores), other, weight * _LOOKALIKES))
+        for case, label, share in cases:
+            choices = np.pad(evidence.features(case), ((0, 1), (0, 0)))
+            rows += list(choices[label] - np.delete(choices, label, axis=0))
+            weights += [share] * other
+    both_ways = np.vstack([rows, np.negative(rows)]), np.repeat([1, 0], len(rows)), np.tile(weights, 2)
+    fitted = LogisticRegression(C=1, fit_intercept=False, max_iter=300).fit(*both_ways)
+    return Network((np.vstack([fitted.coef_.T, [0]]).astype(np.float32),))
+
+
+def _network(scaler: Any, weights: Sequence[Array], biases: Sequence[Array]) -> Network:
+    """The scaler is folded into the first layer."""
+    first = weights[0] / scaler.scale_[:, None]
+    layers = [(first, biases[0] - scaler.mean_ @ first), *zip(weights[1:], biases[1:], strict=True)]
+    return Network(tuple(np.vstack(layer).astype(np.float32) for layer in layers))
