@@ -15,12 +15,14 @@ FACTORIES = {
     "clip": "devices.cameras.video:ClipCamera",
     "usb": "devices.cameras.video:UsbCamera",
     **dict.fromkeys(STREAMS, "devices.cameras.video:StreamCamera"),
+    "kinect1": "devices.cameras.kinect1:open_kinect",
+    "kinect2": "devices.cameras.kinect2:open_kinect",
     "sim:dice": "devices.cameras.simulated_dice:SimulatedDice",
 }
 
 EXAMPLES = "usb:0, rtsp://camera/stream, http://camera/video.mjpg or sim:dice"
 HIDDEN = "***"
-_SECRET_NAME = r"[\w.-]*(?:pass|pwd|pw|secret|token|key|auth|sig|cred|session)[\w.-]*"
+_SECRET_NAME = r"(?:pass|pw|secret|token|key|auth|sig|cred|session)\w{0,20}"
 
 
 def open_camera(source: str) -> Camera:
@@ -45,14 +47,16 @@ def check_source(source: str, *, allow_files: bool) -> None:
 
 def redact(source: str) -> str:
     """The source without its password, fit for a page or a log."""
-    # Up to the last @, since people leave a password's own @, / and # unescaped.
-    source = re.sub(r"(?s)^(\s*[\w+.-]+://).*@", rf"\1{HIDDEN}@", source)
-    if "://" not in source:
+    scheme, found, rest = source.partition("://")
+    if not found:
         return source
+    # Up to the last @, since people leave a password's own @, / and # unescaped.
+    user, at, rest = rest.rpartition("@")
+    if "=" in user and "/" in user:
+        return f"{scheme}://{HIDDEN}"  # That @ may be inside a secret further on.
+    source = f"{scheme}://{HIDDEN + at if at else ''}{rest}"
     # Some cameras take the password in the path, and any name at all may carry it in the query.
-    address, mark, query = source.partition("?")
-    address = re.sub(rf"(?i)({_SECRET_NAME}=)[^&]*", rf"\1{HIDDEN}", address)
-    return address + mark + re.sub(r"(^|&)([^&=]*=)?[^&]+", rf"\1\2{HIDDEN}", query)
+    return re.sub(rf"(?is)(\?|{_SECRET_NAME}=).+", rf"\1{HIDDEN}", source)
 
 
 def _make(source: str) -> Camera:
@@ -66,7 +70,7 @@ def _kind(source: str) -> str:
     if re.fullmatch(r"(?i)(usb:)?[0-9]{1,2}", source):
         return "usb"
     # One letter before the colon is a Windows drive.
-    named = re.match(r"(?i)sim:[a-z]*|[a-z][a-z0-9+.-]+(?=:)", source)
+    named = re.match(r"(?i)sim:[a-z]*|kinect[12]$|[a-z][a-z0-9+.-]+(?=:)", source)
     if not named:
         return "clip"
     kind = named[0].lower()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 
 from engine.dice.reader import locate
 from engine.dice.watching.table import FIXTURE_S, Look, Seen, Table, usual_size
@@ -54,6 +55,7 @@ class DiceWatcher:
         self._trigger = BY_NAME[trigger]
         self._settle = max(settle, self._trigger.least_settle)
         self._pressed = False
+        self._table: Table | None = None
         self._begin(())
 
     @property
@@ -79,7 +81,7 @@ class DiceWatcher:
         self._shape = shape
         self._stillness = Stillness(self._settle, self._region, self._die_size)
         self._sentry = Sentry(covered_after=LONGEST_LID_S if self._trigger.lidded else PATIENCE_S)
-        self._table: Table | None = None
+        self._table = None
         self._waiting: _Waiting | None = None
         self._look_again_at: float | None = None
         self._asked_at = -LOOK_EVERY_S
@@ -97,12 +99,12 @@ class DiceWatcher:
 
     def _something_rested(self, glimpse: Glimpse, table: Table) -> bool:
         """A dealer's hands may never stop, so a small new thing that rests clear of them is looked at too."""
-        news = glimpse.changes(self._looked) & ~self._unsettled() & self._stillness.zone
+        news: Plane = glimpse.changes(self._looked) & ~self._unsettled() & self._stillness.zone
         news &= cv2.compare(glimpse.edges, self._looked.edges, cv2.CMP_GT)
-        if cv2.countNonZero(news) < LEAST_NEWS:
+        if np.count_nonzero(news) < LEAST_NEWS:
             return False
         loose = foreground(glimpse, table.backdrop, usual_size(glimpse, table.dice)).loose
-        return cv2.countNonZero(news & loose) >= LEAST_NEWS
+        return bool(np.count_nonzero(news & loose) >= LEAST_NEWS)
 
     def _unsettled(self) -> Plane:
         return cv2.dilate(self._stillness.restless(), NEIGHBOURS, iterations=4)

@@ -36,7 +36,7 @@ class Way(Enum):
 
 
 class Tracer:
-    """Traces things of about one size that lie still in the last glimpse and are not in the backdrop.
+    """Traces things of about one size that lie still in the last glimpse.
 
     Whatever flew before the time `since` is already accounted for.
     """
@@ -91,7 +91,7 @@ class Tracer:
 
     def _touches(self, index: int, spot: Spot) -> bool:
         over = self._over(index)
-        return cv2.countNonZero((over.reaching | over.bulky) & discs(self._backdrop.shape, [spot], TOUCH)) > 0
+        return bool(((over.reaching | over.bulky) & discs(self._backdrop.shape, [spot], TOUCH)).any())
 
     def _flying(self, index: int) -> Plane:
         """The x, y and area of each loose thing that moved in that frame with nothing pushing it."""

@@ -1,6 +1,6 @@
 """The table as it last lay, and what has come over it since."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -46,7 +46,7 @@ def foreground(glimpse: Glimpse, backdrop: Glimpse, size: float) -> Foreground:
     gone = _is_only_in(backdrop, glimpse, labels, count) if count > 1 else long
 
     def mask(chosen: Plane) -> Plane:
-        return np.take(chosen.astype(np.uint8) * np.uint8(255), labels) if chosen.any() else np.zeros_like(solid)
+        return np.take(chosen * np.uint8(255), np.asarray(labels, np.intp)) if chosen.any() else np.zeros_like(solid)
 
     return Foreground(changed, mask(long & ~gone), mask(long & gone), mask(bulky), mask(loose & ~gone))
 
@@ -61,7 +61,7 @@ def blend(backdrop: Glimpse, glimpse: Glimpse, keep: Plane) -> Glimpse:
 def _levelled(backdrop: Glimpse, glimpse: Glimpse) -> Plane:
     """A hand moves the picture's mean, and with it the tone of everything else."""
     gaps = np.sort((glimpse.tone[::6, ::6].astype(np.int16) - backdrop.tone[::6, ::6]).reshape(-1, 3), axis=0)
-    return cv2.add(backdrop.tone, (*gaps[len(gaps) // 2].tolist(), 0))  # type: ignore[no-any-return, call-overload]
+    return cv2.add(backdrop.tone, (*gaps[len(gaps) // 2].tolist(), 0))
 
 
 def _differences(glimpse: Glimpse, backdrop: Glimpse) -> tuple[Plane, Plane]:
@@ -71,7 +71,7 @@ def _differences(glimpse: Glimpse, backdrop: Glimpse) -> tuple[Plane, Plane]:
     beyond_tremor = cv2.addWeighted(gap, 1, cv2.min(glimpse.edges, backdrop.edges), -0.25, 0)
     changed = cv2.threshold(beyond_tremor, DIFFERENT, 255, cv2.THRESH_BINARY)[1]
     where = np.flatnonzero(changed)
-    now, then = (each.colours().reshape(-1, 3)[where].T for each in (glimpse, replace(glimpse, tone=before)))
+    now, then = (glimpse.colours(tone).reshape(-1, 3)[where].T for tone in (glimpse.tone, before))
     gain = now.sum(0) / (then.sum(0) + 1)
     shadow = (gain > DEEPEST_SHADOW) & (gain < 1) & (np.abs(now - gain * then).max(0) < 3 + 0.08 * now.max(0))
     solid = changed.copy()

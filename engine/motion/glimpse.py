@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from math import log
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.pictures import shrink
 from engine.types import Picture, Point
 
 Plane = NDArray[Any]
@@ -38,36 +37,27 @@ class Spot:
         return float(np.hypot(self.x - x, self.y - y)) / self.size
 
 
-@dataclass(frozen=True, eq=False)
 class Glimpse:
-    at: float
-    tone: Plane
-    """Each colour against the picture's mean, so that exposure and white balance drop out."""
-    light: tuple[float, ...]
-    """That mean."""
+    def __init__(self, at: float, tone: Plane, light: Sequence[float]) -> None:
+        self.at = at
+        self.tone = tone
+        """Each colour against the picture's mean, so that exposure and white balance drop out."""
+        self.light = light
+        """That mean."""
+        self.detail: Plane = cv2.addWeighted(tone, 1, cv2.blur(tone, (7, 7)), -1, FLAT)
+        """Tone against its surroundings, from which soft shadows and bands of flicker drop out."""
+        self.edges = strongest(cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, NEIGHBOURS))
+        self.shape: tuple[int, int] = tone.shape[:2]
 
     @classmethod
     def of(cls, small: Picture, at: float) -> "Glimpse":
         light = cv2.mean(small)[:3]
-        return cls(at, cv2.LUT(small, np.rint(_tones(light).clip(0, 255)).astype(np.uint8)[None]), tuple(light))
+        return cls(at, cv2.LUT(small, np.rint(_tones(light).clip(0, 255)).astype(np.uint8)[None]), light)
 
-    def colours(self) -> Plane:
-        """The picture again, in floating point."""
+    def colours(self, tone: Plane) -> Plane:
+        """What these tones look like under this glimpse's light, in floating point."""
         table = np.stack([np.interp(_LEVELS, tones, _LEVELS) for tones in _tones(self.light).T], axis=1)
-        return cv2.LUT(self.tone, table.astype(np.float32)[None])
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.tone.shape[0], self.tone.shape[1]
-
-    @cached_property
-    def detail(self) -> Plane:
-        """Tone against its surroundings, from which soft shadows and bands of flicker drop out."""
-        return cv2.addWeighted(self.tone, 1, cv2.blur(self.tone, (7, 7)), -1, FLAT)
-
-    @cached_property
-    def edges(self) -> Plane:
-        return strongest(cv2.morphologyEx(self.tone, cv2.MORPH_GRADIENT, NEIGHBOURS))
+        return cv2.LUT(tone, table.astype(np.float32)[None])
 
     def grey_detail(self) -> Plane:
         return cv2.cvtColor(self.detail, cv2.COLOR_BGR2GRAY).astype(np.float32) - FLAT
@@ -99,17 +89,14 @@ def _tones(light: Sequence[float]) -> Plane:
     """The tone of each of the 256 levels of each colour."""
     # The floor keeps the logarithm from making much of the noise in dark places.
     floor = 12 + 0.1 * sum(light)
-    return np.asarray(100 + TONE_PER_E * np.log((_LEVELS[:, None] + floor) / np.add(light, floor)))
+    offsets = [100 - TONE_PER_E * log(mean + floor) for mean in light]
+    return np.asarray(np.add.outer(TONE_PER_E * np.log(_LEVELS + floor), offsets))
 
 
 def glimpse_side(frame: Picture, smallest: float | None) -> int:
     """The longer side of a glimpse in which a thing of `smallest` pixels still shows."""
     longest = max(frame.shape[:2])
-    return round(np.clip(longest / min(4, (smallest or longest) / 6), 160, 320))
-
-
-def glimpse_of(frame: Picture, at: float, side: int) -> Glimpse:
-    return Glimpse.of(shrink(frame, side), at)
+    return round(min(320, max(160, longest / min(4, (smallest or longest) / 6))))
 
 
 def strongest(colours: Plane) -> Plane:
@@ -131,4 +118,4 @@ def ring(shape: tuple[int, int], spot: Spot, among: Iterable[Spot]) -> Plane:
 
 
 def share(mask: Plane, within: Plane) -> float:
-    return cv2.countNonZero(mask & within) / max(1, cv2.countNonZero(within))
+    return int(np.count_nonzero(mask & within)) / max(1, int(np.count_nonzero(within)))

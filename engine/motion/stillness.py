@@ -5,7 +5,7 @@ from collections import deque
 import cv2
 import numpy as np
 
-from engine.motion.glimpse import NEIGHBOURS, Glimpse, Plane, glimpse_of, glimpse_side
+from engine.motion.glimpse import NEIGHBOURS, Glimpse, Plane, glimpse_side
 from engine.pictures import shrink
 from engine.types import Landing, Picture, Region
 
@@ -17,7 +17,7 @@ REPLAY_S = 1.0
 REPLAY_WIDTH = 240
 LEAST_MOTION = 4
 """Changed pixels of a glimpse; fewer are specks of noise."""
-MOST_TREMOR = 100
+MOST_TREMOR = 200
 _SLACK_S = 0.005
 """A frame that is this early still completes the settle time, which saves waiting for the next."""
 
@@ -36,13 +36,14 @@ class Stillness:
     def see(self, frame: Picture, at: float) -> Glimpse:
         if not self.history:
             self._begin(frame, at)
-        glimpse = glimpse_of(frame, at, self._side)
+        half = shrink(frame, 2 * self._side)
+        glimpse = Glimpse.of(shrink(half, self._side), at)
         if self.history:
             self._note(self._changes(self.history[-1], glimpse), at)
         self.history.append(glimpse)
         while at - self.history[0].at > self.settle + HISTORY_S and len(self.history) > 2:
             self.history.popleft()
-        self._keep(frame, at)
+        self._keep(frame, half, at)
         return glimpse
 
     @property
@@ -74,11 +75,12 @@ class Stillness:
         still = [frame for at, frame in self._frames if at > rested_at] or [self._frames[-1][1]]
         picks = np.linspace(0, len(still) - 1, min(STILL_FRAMES, len(still))).round().astype(int)
         replay = [frame for at, frame in self._replay if at <= rested_at + STILL_SPAN_S][-REPLAY_FRAMES:]
-        return Landing([still[index] for index in picks], replay, doubt)
+        side = round(REPLAY_WIDTH * max(self.zone.shape) / self.zone.shape[1])
+        return Landing([still[index] for index in picks], [shrink(frame, side) for frame in replay], doubt)
 
     def _begin(self, frame: Picture, at: float) -> None:
         self._side = glimpse_side(frame, self._smallest)
-        height, width = shrink(frame, self._side).shape[:2]
+        height, width = shrink(shrink(frame, 2 * self._side), self._side).shape[:2]
         self.scale: float = frame.shape[1] / width
         self.zone: Plane = np.full((height, width), 0 if self._region else 255, np.uint8)
         if self._region:
@@ -88,25 +90,25 @@ class Stillness:
         self._moved_at = at
 
     def _changes(self, previous: Glimpse, glimpse: Glimpse) -> Plane:
-        changes = glimpse.changes(previous) & self.zone
-        if LEAST_MOTION <= cv2.countNonZero(changes) <= MOST_TREMOR:
+        changes: Plane = glimpse.changes(previous) & self.zone
+        if LEAST_MOTION <= np.count_nonzero(changes) <= MOST_TREMOR:
             # A few specks may be a camera held in the hand.
-            shift, _ = cv2.phaseCorrelate(*(each.grey_detail() for each in (previous, glimpse)))
-            if 0.3 < np.hypot(*shift) < 2:
-                changes &= glimpse.changes(previous.shifted((shift[0], shift[1])))
+            (dx, dy), _ = cv2.phaseCorrelate(*(each.grey_detail() for each in (previous, glimpse)))
+            if 0.3 < np.hypot(dx, dy) < 3:
+                changes &= glimpse.changes(previous.shifted((dx, dy)))
         return changes
 
     def _note(self, changes: Plane, at: float) -> None:
-        if cv2.countNonZero(changes) >= LEAST_MOTION:
+        if np.count_nonzero(changes) >= LEAST_MOTION:
             self._moved_at = at
             np.putmask(self._changed_at, changes, at)
 
-    def _keep(self, frame: Picture, at: float) -> None:
+    def _keep(self, frame: Picture, half: Picture, at: float) -> None:
         self._frames.append((at, frame))
         while at - self._frames[0][0] > STILL_SPAN_S + _SLACK_S:
             self._frames.popleft()
         step = REPLAY_S / REPLAY_FRAMES
         if not self._replay or at // step > self._replay[-1][0] // step:
-            self._replay.append((at, shrink(frame, round(REPLAY_WIDTH * max(frame.shape[:2]) / frame.shape[1]))))
+            self._replay.append((at, half))
         while at - self._replay[0][0] > self.settle + REPLAY_S:
             self._replay.popleft()

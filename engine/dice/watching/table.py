@@ -18,6 +18,8 @@ SAME_FACE = 0.93
 """A likeness above which another face is the detector's whim, not a die turned over."""
 GONE = 0.45
 """A likeness below which a die is gone, rather than out of focus."""
+BLACK = 45
+"""Levels of tone below the table, in every colour: the shadow of a low lamp."""
 FIXTURE_S = 5.0
 """What reaches in and stays this long is part of the table."""
 
@@ -74,7 +76,8 @@ class Look:
     @cached_property
     def ways(self) -> set[Way]:
         """How the new dice came to be there."""
-        tracer = Tracer(self._history, self.before.backdrop, self._size, self.before.changed_at or -np.inf)
+        backdrop = self.now if self.hidden_from_the_start else self.before.backdrop
+        tracer = Tracer(self._history, backdrop, self._size, self.before.changed_at or -np.inf)
         return {tracer.way_to(die) for die in self.new}
 
     @property
@@ -95,12 +98,12 @@ class Look:
 
     @property
     def held(self) -> bool:
-        """Whether a new die lies on a hand: on something that reaches in, and is not the table's colour."""
+        """Whether a new die lies on a hand: on something that reaches in, and is neither table nor shadow."""
         table = np.median(self.now.tone[::4, ::4].reshape(-1, 3), axis=0)
         for around in map(self._around, self.new):
-            if share(self.over.reaching, around) > 0.4:
-                colour = np.median(self.now.tone[around & self.over.reaching > 0], axis=0)
-                if np.abs(colour - table).max() > DIFFERENT:
+            if share(self.over.reaching, around) > 0.55:
+                against_table = np.median(self.now.tone[around & self.over.reaching > 0], axis=0) - table
+                if np.abs(against_table).max() > DIFFERENT and against_table.max() > -BLACK:
                     return True
         return False
 
@@ -115,7 +118,7 @@ class Look:
         if not self.dice and is_blank(self.now, self.before.backdrop):
             return self.before
         hidden = [die for die in self.before.dice if self._is_hidden(die)] if not self.new else []
-        unseen = self.restless if still_for > FIXTURE_S else self.restless | self.over.reaching
+        unseen: Plane = self.restless if still_for > FIXTURE_S else self.restless | self.over.reaching
         keep = cv2.dilate(unseen, NEIGHBOURS, iterations=2) & ~discs(self.now.shape, self.new, 0.9)
         backdrop = blend(self.before.backdrop, self.now, keep | discs(self.now.shape, hidden, 1.6))
         return Table(backdrop, [*self.dice, *hidden], self.now.at if self.new else self.before.changed_at)
