@@ -1,0 +1,1 @@
+"""Hands made of numbers: posed skeletons, and the depth pictures that a sensor would take of them."""

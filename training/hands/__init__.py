@@ -1,0 +1,1 @@
+"""Fits the two hand classifiers: `python -m training.hands`."""
