@@ -28,7 +28,7 @@ def outages(station: str | None, since: datetime, until: datetime) -> list[Outag
     during = changes.filter(at__gte=stamp(since), at__lt=stamp(until)).reverse()
     after = changes.filter(at__gte=stamp(until)).last()
     return [
-        Outage(entry.time, following and following.time, entry.details.get("why", ""))
+        Outage(entry.time, following.time if following else None, entry.details.get("why", ""))
         for entry, following in pairwise([changes.filter(at__lt=stamp(since)).first(), *during, after])
         if entry and entry.type == OFFLINE
     ]

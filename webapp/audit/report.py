@@ -14,6 +14,7 @@ from django.utils import timezone
 from webapp.audit.outages import Outage, outages
 from webapp.audit.search import NONE, Search, Span
 from webapp.errors import RefusalError
+from webapp.ledger.models import Entry
 from webapp.rounds.models import Origin, Status
 from webapp.stations.models import Station
 
@@ -83,7 +84,10 @@ def shift_report(span: Span) -> Report:
     columns = (*Played._fields[:-1], Cast("captured_at", TextField()))
     for round in map(Played._make, Search(**span.given).rounds().reverse().values_list(*columns)):
         by_station[round.station].append(round)
-    corrected = set(Search(**span.given, change="corrected").rounds().values_list("pk", flat=True))
+    first = min((min(rounds).id for rounds in by_station.values()), default=0)
+    last = max((max(rounds).id for rounds in by_station.values()), default=0)
+    corrections = Entry.objects.filter(type="round.corrected", subject__range=(first, last))
+    corrected = set(corrections.values_list("subject", flat=True))
 
     report = Report(since, until, outages(None, since, until))
     for station in Station.objects.filter(**{"slug": span.station} if span.station else {}):
@@ -96,14 +100,14 @@ def shift_report(span: Span) -> Report:
     return report
 
 
-def _lines(by: str, rounds: list[Played], corrected: set[int], search: dict[str, str]) -> list[Line]:
+def _lines(by: str, rounds: list[Played], corrected: set[int | None], search: dict[str, str]) -> list[Line]:
     groups = defaultdict(list)
     for round in rounds:
         groups[getattr(round, by) or NONE].append(round)
     return [_line(name, own, corrected, search | {by: name}) for name, own in groups.items() if set(groups) != {NONE}]
 
 
-def _line(name: str, rounds: list[Played], corrected: set[int], search: dict[str, str]) -> Line:
+def _line(name: str, rounds: list[Played], corrected: set[int | None], search: dict[str, str]) -> Line:
     ids, _, _, _, statuses, origins, times = zip(*rounds, strict=True) if rounds else [()] * len(Played._fields)
     gaps = [gap for before, after in pairwise(map(datetime.fromisoformat, times)) if (gap := after - before) <= BREAK]
     playing = sum(gaps, timedelta())

@@ -50,7 +50,7 @@ def _check_backup(archive: Archive, trusted: str | None) -> None:
         raise RefusalError(f"The backup was signed by another key, {archive.signer}.")
     if fault := next(archive.faults(), None):
         raise RefusalError(f"The backup is damaged: {fault}")
-    if not _migrations(archive) <= MigrationExecutor(None).loader.graph.nodes.keys():  # type: ignore[arg-type]
+    if not _migrations(archive) <= MigrationExecutor(None).loader.graph.nodes.keys():
         raise RefusalError("The backup was made by a newer Tablewatch. Upgrade this one first.")
     named = os.environ.get("TABLEWATCH_SIGNING_KEY")
     if named and key_path().exists() and key_path().read_bytes() != _read(archive, backup.SIGNING_KEY):

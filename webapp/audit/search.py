@@ -1,7 +1,7 @@
 """A search of the rounds. The same fields are a page's URL, the API's parameters and the command's options."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 from zoneinfo import ZoneInfo
 
-from django.db.models import QuerySet, TextField, Value
+from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Concat, StrIndex
 from django.db.models.lookups import GreaterThan
 from django.utils import timezone
@@ -63,9 +63,11 @@ class Span(BaseModel):
     """A station and a time, each of which may be left open."""
 
     station: Slug | None = None
-    day: Annotated[date, AfterValidator(_plausible)] | None = Field(None, description="A gaming day, as 2026-03-14.")
-    since: Time | None = Field(None, description="From this time on. With no offset, it is the venue's time.")
-    until: Time | None = Field(None, description="Before this time.")
+    day: Annotated[date, AfterValidator(_plausible)] | None = Field(
+        default=None, description="A gaming day, as 2026-03-14."
+    )
+    since: Time | None = Field(default=None, description="From this time on. With no offset, it is the venue's time.")
+    until: Time | None = Field(default=None, description="Before this time.")
 
     @model_validator(mode="before")
     @classmethod
@@ -114,16 +116,16 @@ class Found:
 
 
 class Search(Span):
-    round: Id | None = Field(None, description="One round's id.")
+    round: Id | None = Field(default=None, description="One round's id.")
     status: Status | None = None
     origin: Origin | None = None
-    dealer: Label | None = Field(None, description=f"The whole name, or {NONE}.")
-    equipment: Label | None = Field(None, description=f"The dice set, or {NONE}.")
-    result: Words | None = Field(None, description="The whole result, as 2 3 5.")
-    face: Words | None = Field(None, description="One word of the result.")
+    dealer: Label | None = Field(default=None, description=f"The whole name, or {NONE}.")
+    equipment: Label | None = Field(default=None, description=f"The dice set, or {NONE}.")
+    result: Words | None = Field(default=None, description="The whole result, as 2 3 5.")
+    face: Words | None = Field(default=None, description="One word of the result.")
     total: Annotated[int, Field(gt=-(2**31), lt=2**31)] | None = None
-    change: Change | None = Field(None, description="What was done to it, at any time.")
-    changed_by: Words | None = Field(None, description="Anyone who did one of those things to it.")
+    change: Change | None = Field(default=None, description="What was done to it, at any time.")
+    changed_by: Words | None = Field(default=None, description="Anyone who did one of those things to it.")
 
     def rounds(self, before: int | None = None) -> QuerySet[Round]:
         """Newest first: all, or those that follow the round `before` in that order."""
@@ -134,25 +136,29 @@ class Search(Span):
                 raise RefusalError(f"There is no round {before}.")
             until = min(mark + INSTANT, until or mark + INSTANT)
             rounds = rounds.exclude(captured_at=mark, id__gte=before)
-        equal = {"pk": self.round, "captured_at__gte": since, "captured_at__lt": until}
-        equal |= self.model_dump(include={"station", "status", "origin", "total"})
-        for name, value in self.model_dump(include={"dealer", "equipment"}).items():
-            equal[name] = "" if value == NONE else value  # type: ignore[assignment]
-        rounds = rounds.filter(**{name: value for name, value in equal.items() if value is not None})
-        if self.result:
-            in_order = " ".join(sorted(re.split(r"[\s,+-]+", self.result.lower())))
-            rounds = rounds.filter(summary__in={self.result, self.result.lower(), in_order})
-        if self.face:
-            # The first test is the same but for the words' edges, and far cheaper.
-            face, padded = self.face.lower(), Concat(Value(" "), "summary", Value(" "), output_field=TextField())
-            rounds = rounds.filter(GreaterThan(StrIndex("summary", Value(face)), 0))
-            rounds = rounds.filter(GreaterThan(StrIndex(padded, Value(f" {face} ")), 0))
+        # SQLite tests them in this order, so those that turn away most rounds come first.
+        tests = [
+            *_equal(pk=self.round, captured_at__gte=since, captured_at__lt=until, total=self.total),
+            *_equal(dealer=self.dealer, equipment=self.equipment),
+            *self._result_tests(),
+            *_equal(station=self.station, origin=self.origin, status=self.status),
+        ]
+        rounds = rounds.filter(*tests)
         if self.change or self.changed_by:
             types = [f"round.{change}" for change in CHANGES if self.change in (None, change)]
             entries = Entry.objects.filter(type__in=types)
             entries = entries.filter(actor=self.changed_by) if self.changed_by else entries
             rounds = rounds.filter(pk__in=entries.values("subject"))
         return rounds
+
+    def _result_tests(self) -> Iterator[Q]:
+        if self.result:
+            in_order = " ".join(sorted(re.split(r"[\s,+-]+", self.result.lower())))
+            yield Q(summary__in={self.result, self.result.lower(), in_order})
+        if self.face:
+            face, padded = self.face.lower(), Concat(Value(" "), "summary", Value(" "), output_field=TextField())
+            yield Q(summary__contains=face)  # Implied by the next, but far cheaper.
+            yield Q(GreaterThan(StrIndex(padded, Value(f" {face} ")), 0))
 
     def page(self, size: int, before: int | None = None) -> Found:
         ids = list(self.rounds(before).values_list("pk", flat=True)[: MOST_COUNTED + 1])
@@ -164,11 +170,15 @@ class Search(Span):
             next=ids[size - 1] if len(ids) > size else None,
         )
 
-    def batches(self, size: int) -> Iterator[list[Round]]:
-        """Every round, oldest first."""
+    def batches(self, size: int, without: Iterable[str] = ()) -> Iterator[list[Round]]:
+        """Every round, oldest first. Fields named in `without` are fetched only if they are used."""
         stations = Station.objects.in_bulk()
-        rounds = self.rounds().reverse().iterator(size)
+        rounds = self.rounds().reverse().defer(*without).iterator(size)
         while batch := list(islice(rounds, size)):
             for round in batch:
                 round.station = stations[round.station_id]
             yield batch
+
+
+def _equal(**values: object) -> list[Q]:
+    return [Q((name, "" if value == NONE else value)) for name, value in values.items() if value is not None]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from webapp.audit.search import Search
 from webapp.ledger.models import Entry
 from webapp.ledger.services import stamp
-from webapp.rounds.models import Round
+from webapp.rounds.models import Round, Status
 
 COLUMNS = (
     *("round", "station", "captured_at", "venue_time", "gaming_day", "status", "result", "total", "machine_read"),
@@ -20,7 +20,7 @@ BATCH = 500
 def csv_chunks(search: Search) -> Iterator[bytes]:
     # Without the mark, Excel reads the file in the machine's old code page.
     yield codecs.BOM_UTF8 + ",".join(COLUMNS).encode() + b"\r\n"
-    for rounds in search.batches(BATCH):
+    for rounds in search.batches(BATCH, without=("options", "result", "attempted_at")):
         reasons = _reasons(rounds)
         yield _lines(_row(round, reasons.get(round.pk, ""), search) for round in rounds)
 
@@ -44,7 +44,15 @@ def _row(round: Round, reason: str, search: Search) -> list[object]:
         reading and round.station.behaviour.summarise(reading)[0],
         reading and ("yes" if reading["sure"] else "no"),
         round.origin,
-        *map(as_text, (round.dealer, round.equipment, round.changed_by, reason or round.reason)),
+        *map(
+            as_text,
+            (
+                round.dealer,
+                round.equipment,
+                round.changed_by,
+                round.reason if round.status == Status.REVIEW else reason,
+            ),
+        ),
         round.model,
     ]
 

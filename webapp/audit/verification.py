@@ -85,7 +85,7 @@ def _rounds() -> Iterator[tuple[int, type, Any]]:
         yield id, Round, shown
 
 
-def _entries() -> Iterator[tuple[int, type, Any]]:
+def _entries() -> Iterator[tuple[Any, type, Any]]:
     entries = Entry.objects.filter(subject__isnull=False).order_by("subject", "number")
     for row in entries.values_list("subject", "chain", "number", "type", "data").iterator(STEP):
         yield row[0], Entry, row[1:]

@@ -90,7 +90,8 @@ class Round(models.Model):
                 "id",
                 condition=models.Q(status="pending") | models.Q(status="review") | models.Q(status="void"),
             ),
-            models.Index(fields=["station", "place"], name="round_waits", condition=models.Q(waits=True)),
+            models.Index(fields=["captured_at"], name="round_queue", condition=models.Q(waits=True)),
+            models.Index(fields=["station", "captured_at"], name="round_station_queue", condition=models.Q(waits=True)),
         ]
 
     def facts(self) -> dict[str, Any]:

@@ -12,6 +12,9 @@ import pytest
 from tests.support.dice import roll_jpeg
 from tests.support.installation import Installation
 from tests.support.services import scaled_out
+from webapp.audit.offline.archive import Writer
+from webapp.audit.restore import restore
+from webapp.errors import RefusalError
 
 
 def whole(site, *options):
@@ -70,19 +73,31 @@ def test_an_export_is_verified_with_no_installation_and_makes_none(source, tmp_p
     assert not elsewhere.home.exists()
 
 
-def test_a_restore_destroys_nothing_and_takes_no_damaged_backup(source, tmp_path):
-    site = Installation(tmp_path / "site")
-    site.run("station", "add", "precious", "--kind", "dice")
+def test_a_restore_refuses_a_damaged_backup_and_an_installation_in_use(source, table, tmp_path):
     with zipfile.ZipFile(source.backup) as good, zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
         for name in good.namelist():
             bad.writestr(name, good.read(name).replace(b"No roll", b"No role"))
-    assert "damaged" in site.run("restore", tmp_path / "bad.zip", "--replace", check=False).stderr
-    assert "--replace" in site.run("restore", source.backup, check=False).stderr
+    with pytest.raises(RefusalError, match="damaged: tables/ledger"):
+        restore(tmp_path / "bad.zip", replace=True, trusted=None, actor="test")
+    with pytest.raises(RefusalError, match="another key"):
+        restore(source.backup, replace=True, trusted="0" * 64, actor="test")
+    with pytest.raises(RefusalError, match="--replace"):
+        restore(source.backup, replace=False, trusted=None, actor="test")
 
-    assert source.fingerprint in site.run("restore", source.backup, "--replace").stdout
-    (aside,) = site.home.glob("replaced-*/tablewatch.sqlite3")
-    with closing(sqlite3.connect(aside)) as database:
-        assert database.execute("SELECT slug FROM stations_station").fetchall() == [("precious",)]
+
+def test_a_restore_keeps_even_a_ruined_database_and_takes_an_older_backup(source, tmp_path):
+    site = Installation(tmp_path / "site")
+    (site.home / "tablewatch.sqlite3").write_bytes(ruin := b"What a failing disk left. " * 500)
+    with zipfile.ZipFile(source.backup) as good:
+        files = {name: good.read(name) for name in good.namelist()}
+    # As a release from before the `operations` app would have written it.
+    older, manifest = Writer(), json.loads(files.pop("manifest.json"))
+    about = {"at": manifest["at"], "migrations": [each for each in manifest["migrations"] if each[0] != "operations"]}
+    (tmp_path / "older.zip").write_bytes(
+        b"".join([*map(older.add, files, files.values()), older.seal("backup", about)])
+    )
+    assert source.fingerprint in site.run("restore", tmp_path / "older.zip", "--replace").stdout
+    assert [file.read_bytes() for file in site.home.glob("replaced-*/tablewatch.sqlite3")] == [ruin]
     assert stat.S_IMODE((site.home / "tablewatch.sqlite3").stat().st_mode) == 0o600
 
     with closing(sqlite3.connect(site.home / "tablewatch.sqlite3")) as database, database:
@@ -110,5 +125,5 @@ def test_a_sqlite_backup_lives_on_in_postgresql(source, tmp_path):
             (tmp_path / "evidence.zip").write_bytes(site.admin.get("/api/audit/export.zip").content)
             whole(site, tmp_path / "evidence.zip", "--key", source.fingerprint)
         site.run("restore", source.backup, "--replace")
-    back = Installation(tmp_path / "back")
-    assert "Whole" in back.run("restore", next(site.home.glob("replaced-*/backup.zip"))).stdout
+    with zipfile.ZipFile(next(site.home.glob("replaced-*/backup.zip"))) as replaced:
+        assert b"export.made" in replaced.read("tables/ledger.entry.jsonl")

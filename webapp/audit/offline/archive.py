@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from webapp.audit.offline.signing import EvidenceError, sign, unseal
 
@@ -99,7 +100,7 @@ class Archive:
     def _hash(self, name: str) -> str | None:
         try:
             with self.open(name) as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+                return hashlib.file_digest(cast("BufferedIOBase", file), "sha256").hexdigest()
         except UNREADABLE:
             return None
 
@@ -109,7 +110,7 @@ def open_archive(path: Path, *kinds: str) -> Iterator[Archive]:
     """The ZIP file, or the folder that it was unpacked into."""
     if path.is_dir():
         files = (file for file in path.rglob("*") if file.is_file())
-        yield Archive([(file.relative_to(path).as_posix(), partial(file.open, "rb")) for file in files], kinds)
+        yield Archive([(file.relative_to(path).as_posix(), partial(_open_file, file)) for file in files], kinds)
         return
     try:
         packed = zipfile.ZipFile(path)
@@ -118,3 +119,7 @@ def open_archive(path: Path, *kinds: str) -> Iterator[Archive]:
     with packed:
         members = (member for member in packed.infolist() if not member.is_dir())
         yield Archive([(member.filename, partial(packed.open, member)) for member in members], kinds)
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
