@@ -44,15 +44,9 @@ class Habit:
 
 
 def habit_of(history: Game) -> Habit | None:
-    found = [
-        (
-            _luck(int(kept.sum()), len(kept), 2 / 3 if key == "changes" else 1 / 3),
-            Habit(key, int(kept.sum()), len(kept)),
-        )
-        for key, kept in _occasions(history[-RECENT_ROUNDS:])
-    ]
-    luck, habit = min(found, key=lambda pair: pair[0])
-    return habit if luck < _MOST_LUCK else None
+    habits = [Habit(key, int(kept.sum()), len(kept)) for key, kept in _occasions(history[-RECENT_ROUNDS:])]
+    clearest = min(habits, key=_luck)
+    return clearest if _luck(clearest) < _MOST_LUCK else None
 
 
 def _occasions(history: Game) -> Iterator[tuple[str, NDArray[np.bool_]]]:
@@ -70,6 +64,7 @@ def _occasions(history: Game) -> Iterator[tuple[str, NDArray[np.bool_]]]:
     yield "beats_after_loss", answer[result == 2] == 1
 
 
-def _luck(times: int, out_of: int, chance: float) -> float:
+def _luck(habit: Habit) -> float:
     """How often a random player would do it this many times or more."""
-    return sum(math.comb(out_of, k) * chance**k * (1 - chance) ** (out_of - k) for k in range(times, out_of + 1))
+    chance, tries = 2 / 3 if habit.key == "changes" else 1 / 3, habit.out_of
+    return sum(math.comb(tries, k) * chance**k * (1 - chance) ** (tries - k) for k in range(habit.times, tries + 1))

@@ -11,6 +11,7 @@ Level = Literal["match", "full"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 _FORM_ROUNDS = 30
 _FORM_WEIGHT = 0.25
+_WARY_FROM, _RANDOM_FROM = -20, -40
 
 
 def effort(level: Level, history: Game, lead: int) -> float:
@@ -28,3 +29,11 @@ def eased(odds: Floats, effort: float) -> Floats:
     """The move after the one that would win is the one that would lose."""
     aimed = odds if effort >= 0 else np.roll(odds, 1, axis=-1)
     return abs(effort) * aimed + (1 - abs(effort)) / 3
+
+
+def nerve(venue_lead: int) -> float:
+    """The share of its effort that the robot dares, given its wins less its losses against everyone of late.
+
+    Its guard starts afresh with each new player, so someone who learned its opening could come back as a stranger.
+    """
+    return float(np.interp(venue_lead, (_RANDOM_FROM, _WARY_FROM), (0, 1)))

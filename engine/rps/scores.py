@@ -7,19 +7,24 @@ import numpy as np
 
 from engine.rps import gmm, mixture
 from engine.rps.minds import Strategy, odds_through
-from engine.rps.rules import PAYOFF, Floats, Game
+from engine.rps.rules import PAYOFF, Codes, Floats, Game
 
 PAPER_SIZES = (150, 250, 350, 450, 550, 650)
 SIZES = (*PAPER_SIZES, 1300, 2600, 5200, 10_400, 20_800, 41_600)
+WINS = np.maximum(PAYOFF, 0)
 
 
-def expected(strategy: Strategy, games: Sequence[Game], values: Floats = PAYOFF * 1.0) -> list[Floats]:
-    """For each round of each game, the mean of `values[robot, human]` over the robot's odds: by default, its gain."""
-    each = zip(odds_through(strategy, games), games, strict=True)
-    return [(odds * values.T[game[:, 1]]).sum(axis=1) for odds, game in each]
+def mean_over(odds: Floats, game: Game, values: Codes = PAYOFF) -> Floats:
+    """For each round, the mean of `values[robot, human]` over the robot's odds: by default, its gain."""
+    means: Floats = (odds * values.T[game[:, 1]]).sum(axis=1)
+    return means
 
 
-def edge(gains: Sequence[Floats], first: int | None = None) -> tuple[float, float]:
+def expected(strategy: Strategy, games: Sequence[Game], values: Codes = PAYOFF) -> list[Floats]:
+    return [mean_over(odds, game, values) for odds, game in zip(odds_through(strategy, games), games, strict=True)]
+
+
+def edge(gains: Sequence[Floats | Codes], first: int | None = None) -> tuple[float, float]:
     """Wins minus losses per 100 rounds, pooled over the players' first rounds, and its standard error by player."""
     sums, rounds = np.array([(gain[:first].sum(), len(gain[:first])) for gain in gains]).T
     mean = sums.sum() / rounds.sum()
@@ -44,7 +49,7 @@ def size_experiment(
         arrived = np.concatenate([patterns[index] for index in rng.permutation(len(patterns))])
         for column, size in enumerate(sizes):
             best, _ = mixture.sweep(mixture.Rows.of(arrived[:size]), rng)
-            wins = expected(partial(gmm.Completer, gmm.odds_table(best)), kept_back, (PAYOFF > 0) * 1.0)
+            wins = expected(partial(gmm.Completer, gmm.odds_table(best)), kept_back, WINS)
             rates[repeat, column] = np.concatenate(wins).mean()
             report((repeat * len(sizes) + column + 1) / rates.size)
     return np.column_stack([sizes, rates.mean(axis=0), rates.min(axis=0), rates.max(axis=0)])

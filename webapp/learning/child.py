@@ -18,7 +18,7 @@ import psutil
 
 IDLE_S = 60.0
 BEAT_S = 2.0
-NICENESS = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19)  # Only Windows has the class.
+NICENESS = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # Only Windows has the class.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 

@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 
+from webapp import navigation
 from webapp.learning.registry import Family, Trainer, register
 
 READER, MIXTURE = "opponent", "gmm"
@@ -18,3 +19,4 @@ class OpponentConfig(AppConfig):
             Trainer(REFIT, "Refit the default opponent", "webapp.opponent.training:refit_reader"),
             Trainer(EXPERIMENT, "The paper's experiment", "webapp.opponent.training:run_experiment"),
         )
+        navigation.links.append(navigation.Link(50, "Robot", "robot"))

@@ -1,9 +1,11 @@
 """Keeps the indexes and sums true to the rounds as they now stand, and reads games back from them."""
 
 from collections import Counter, defaultdict
+from datetime import datetime
 
 import numpy as np
 from django.db.models import F, Sum
+from django.utils import timezone
 
 from engine.rps.mixture import PATTERNS, ROUNDS, patterns_of
 from engine.rps.rules import MOVES, Codes, Game, outcome
@@ -52,12 +54,22 @@ def move_counts() -> Codes:
     return np.array(list(sums.values()))
 
 
+def recent_lead(strategy: str, level: str) -> int:
+    """The robot's wins less its losses, against everyone, in this hour and the last."""
+    tallies = Tally.objects.filter(hour__gte=hour_of(timezone.now()) - 1, strategy=strategy, level=level)
+    return sum(won - lost for won, lost in tallies.values_list("robot", "human"))
+
+
+def hour_of(time: datetime) -> int:
+    return int(time.timestamp()) // HOUR_S
+
+
 def _play_of(round: Round) -> Play | None:
     result = round.result or {}
     if round.status != Status.SCORED or not all(result.get(key) for key in ("robot", "human", "player", "strategy")):
         return None
     tally, _ = Tally.objects.get_or_create(
-        hour=int(round.captured_at.timestamp()) // HOUR_S,
+        hour=hour_of(round.captured_at),
         station_id=round.station_id,
         strategy=result["strategy"],
         level=result["level"],

@@ -21,7 +21,7 @@ from engine.rps.strategies import STRATEGIES, StrategyName
 from webapp.learning.jobs import job_ask
 from webapp.learning.versions import Loaded, active_model
 from webapp.opponent.apps import MIXTURE, READER, UPDATE
-from webapp.opponent.counting import move_counts, recount
+from webapp.opponent.counting import move_counts, recent_lead, recount
 from webapp.rounds.models import Round
 from webapp.stations.kinds import Result
 
@@ -54,7 +54,10 @@ def choose(strategy: StrategyName, history: Game, level: Level = "full", lead: i
     """The robot's next move. `lead`, its wins less the player's in the present game, matters to the level `match`."""
     current = current_model(strategy)
     recalled = history[max(len(history) // RECALLED_ROUNDS - 1, 0) * RECALLED_ROUNDS :]
-    odds = levels.eased(_odds_after(current, recalled), levels.effort(level, history, lead))
+    effort = levels.effort(level, history, lead)
+    if strategy == "default" and effort > 0:
+        effort *= levels.nerve(recent_lead(strategy, level))
+    odds = levels.eased(_odds_after(current, recalled), effort)
     return Choice(MOVES[int(sample(odds, _unpredictable.random()))], current.name)
 
 

@@ -9,17 +9,19 @@ from engine.rps.rules import PAYOFF, Codes, Floats
 
 _RIVAL_DECAYS = np.array([[0.7], [0.93], [0.985], [1.0]], np.float32)
 _KEENNESS = 2.5
-_SCORE_DECAY = 0.98
-_HEAD_START = 4.0
-_SHARPNESS = 60.0
+"""How much more a guess is trusted for each standard deviation of success, as a power of e."""
+_SCORE_DECAY = 0.99
+_HEAD_START = 8.0
+"""How many more rounds a rival must lately have won than the population model, to be followed instead."""
+_SHARPNESS = 80.0
+"""Moves whose expected gains are within about one part in this many are drawn between."""
 
 ALLOWANCE = 10.0
 """What the robot may expect to lose to a new player, in rounds."""
 INCOME = 0.01
 """What it may risk in addition each round, so that it notices when a player becomes readable."""
 _MOST_SAVED = 30.0
-_ALL_IN_FROM = 6.0
-_BAD = 3.0
+_ALL_IN_FROM = 3.0
 
 
 class Rivals:

@@ -61,3 +61,13 @@ def test_live_moves_are_drawn_afresh(db):
 def test_comparing_gives_visitors_every_strategy_at_full_strength():
     assert {services.assign("compare", "match") for _ in range(200)} == {(name, "full") for name in STRATEGIES}
     assert services.assign("gmm", "match") == ("gmm", "match")
+
+
+def test_it_falls_back_on_chance_while_strangers_keep_beating_it(play):
+    def moves():
+        return {services.choose("default", ROCKS).move for _ in range(60)}
+
+    assert moves() == {"paper"}
+    for stranger in range(10):
+        play(str(stranger), [(0, 1)] * 4)
+    assert moves() == set(MOVES)
