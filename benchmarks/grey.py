@@ -14,7 +14,7 @@ from engine.dice.render import layout, presets
 from engine.types import Picture
 
 CONTROLLED_SOURCES = ("burak-cctv", "thompson-wood")
-SEEDS = range(5000, 5100)
+SEEDS = range(9000, 9100)
 
 read = partial(reader.read, method="grey")
 

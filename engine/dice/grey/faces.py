@@ -21,6 +21,9 @@ _GREATEST_REACH = 0.95
 """How far the outline can be from the nearest centre, in sides. A square's corner is at 0.71."""
 _OWN_FACE = 0.55
 """No part of another die is this near a face's centre, in sides. The gap where four dice meet has pips nearer."""
+_MOST_OUTLINE = 1.9
+_MOST_LEAN = 0.15
+"""In sides: half the sine of the angle between the face and the camera, here 17 degrees."""
 _GUESSED, _ILLEGAL = 0.5, 0.1
 """The confidence of a face with no outline, and of pips that make no face."""
 _MAX_PIPS, _MAX_GUESSED_PIPS = 90, 24
@@ -38,6 +41,19 @@ def by_clusters(body: Body, clusters: list[list[Spot]]) -> list[Die]:
 def by_patterns(body: Body) -> list[Die]:
     """The fewest dice whose pip patterns account for the body; none if no number does."""
     return next((dice for count in body.counts if (dice := _dice(body, _separate(body, count)))), [])
+
+
+def leans(found: Survey, die: Die, others: list[Die]) -> bool:
+    """Whether, at thresholds that take in its sides, a lone die's face is well off the middle of its outline."""
+    offsets = [
+        math.dist(body.middle, (die.x, die.y))
+        for bodies in found.views.values()
+        for body in bodies
+        if body.like_dice and body.area < _MOST_OUTLINE * die.size**2 and body.depth((die.x, die.y)) > 0
+        if all(body.depth((other.x, other.y)) < 0 for other in others)
+    ]
+    # At the one threshold nearest the table's own grey, patches of cloth cling to any die.
+    return sum(offset > _MOST_LEAN * die.size for offset in offsets) > 1
 
 
 def guess(found: Survey, dice: list[Die], count: int | None) -> list[Die]:

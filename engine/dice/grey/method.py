@@ -91,7 +91,7 @@ def analyse(
             break
     best = max(attempts, key=lambda attempt: sum(attempt.reading.faces))
     dice = list(best.reading.dice)
-    reason = _doubt(grey, best, count, region)
+    reason = _doubt(found, best, count)
     if reason and parameters.threshold is None:
         dice += faces.guess(found, dice, count)
     return replace(best, reading=DiceReading(tuple(dice), reason))
@@ -109,19 +109,19 @@ def _choices(found: Survey, parameters: Parameters) -> list[list[Setting]]:
 
 
 def _bodies(found: Survey, settings: list[Setting], die_size: float | None) -> list[tuple[Setting, Body]]:
-    """What the settings show of dice, less chance patches of texture and glints within pips."""
+    """What the settings show of dice, less chance patches of texture, bowls, and glints within pips."""
     seen = [(setting, body) for setting in settings for body in found.dice_bodies(setting)]
     if die_size:
         seen = [pair for pair in seen if any(0.7 < size / die_size < 1.6 for size in pair[1].sizes)]
     steadiness = [found.steadiness(body, setting.dark) for setting, body in seen]
     least = max(2, 0.4 * max(steadiness, default=0))
-    weights = [levels * len(body.pips) * body.diameter for levels, (_, body) in zip(steadiness, seen, strict=True)]
+    steady = [(levels, *pair) for levels, pair in zip(steadiness, seen, strict=True) if levels >= least]
     kept: list[tuple[Setting, Body]] = []
-    for index in np.argsort(weights)[::-1]:
-        body = seen[index][1]
+    for _, setting, body in sorted(steady, key=lambda each: -each[0] * len(each[2].pips) * each[2].diameter):
         alike = not kept or 0.4 < body.diameter / kept[0][1].diameter < 2.5
-        if steadiness[index] >= least and alike and not any(body.overlaps(other) for _, other in kept):
-            kept.append(seen[index])
+        bowl = any(body.is_bowl_of(other) for _, _, other in steady if other is not body)
+        if alike and not bowl and not any(body.overlaps(other) for _, other in kept):
+            kept.append((setting, body))
     return kept
 
 
@@ -152,7 +152,7 @@ def _attempt(
     return Analysis(settings, pips, clustering, regrouped, illegal, DiceReading(tuple(dice)))
 
 
-def _doubt(grey: Grey, analysis: Analysis, count: int | None, region: Region | None) -> str | None:
+def _doubt(found: Survey, analysis: Analysis, count: int | None) -> str | None:
     dice = analysis.reading.dice
     if analysis.illegal:
         return "some pips don't make a legal face"
@@ -160,7 +160,9 @@ def _doubt(grey: Grey, analysis: Analysis, count: int | None, region: Region | N
         return "no die stands out from the table"
     if count is not None and len(dice) != count:
         return f"made out {len(dice)} {'die' if len(dice) == 1 else 'dice'} clearly, but expected {count}"
-    return leftover(grey, dice, median(pip.diameter for pip in analysis.pips), region)
+    if any(faces.leans(found, die, [other for other in dice if other is not die]) for die in dice):
+        return "a die is cocked, or seen too much from the side"
+    return leftover(found.grey, dice, median(pip.diameter for pip in analysis.pips), found.region)
 
 
 def _scaled(die: Die, scale: float) -> Die:

@@ -111,9 +111,18 @@ class Body:
         solidity = self.area / cv2.contourArea(cv2.convexHull(self.outline))
         return solidity >= (0.85 if self.counts == [1] else 0.5)
 
+    @property
+    def middle(self) -> tuple[float, float]:
+        moments = cv2.moments(cv2.convexHull(self.outline))
+        return moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+
     def depth(self, place: tuple[float, float]) -> float:
         """How far inside the outline a place is, in pixels."""
         return cv2.pointPolygonTest(self.outline, place, True)
+
+    def is_bowl_of(self, other: "Body") -> bool:
+        """Whether one of its pips is really that die."""
+        return len(other.pips) > 1 and any(all(map(pip.holds, other.pips)) for pip in self.pips)
 
     def overlaps(self, other: "Body") -> bool:
         return self.depth(other.pips[0].place) > 0 or other.depth(self.pips[0].place) > 0

@@ -69,6 +69,16 @@ def test_a_die_with_no_readable_pips_is_doubted():
     assert "another die" in read([picture], count=1).reason
 
 
+@pytest.mark.parametrize("heading", range(4))
+def test_a_cocked_die_is_doubted(heading):
+    assert not read([RIG.draw([Pose.resting(5, 0, 0, 0.4).rolled(heading, np.radians(28))])], count=1).sure
+
+
+def test_a_bowl_is_not_a_die_with_dice_for_pips():
+    rig, rng = presets.sic_bo(), np.random.default_rng(0)
+    assert read([rig.draw(layout.scattered(rig, [1, 2, 5], rng), noise=rng)]).faces == [1, 2, 5]
+
+
 def test_dice_outside_the_region_do_not_count():
     picture, _ = table((3, 0.25, 0.5), (6, 0.8, 0.5))
     reading = read([picture], region=[(0, 0), (0.5, 0), (0.5, 1), (0, 1)])
