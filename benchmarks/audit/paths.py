@@ -40,5 +40,6 @@ def searches(day: date, rounds: int) -> list[str]:
         "status=scored&origin=camera&total=3&face=6",
         "status=void&dealer=Nobody",
         "face=6&result=1+2",
+        "face=6&origin=hand",
     ]
     return [f"/audit?{query}" for query in alone + mixed] + [f"/api/audit/rounds?{query}" for query in mixed[:3]]

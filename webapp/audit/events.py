@@ -18,6 +18,7 @@ TOPICS = {
     "venue": "The venue's settings",
     "camera": "Cameras",
     "outage": "Outages",
+    "clock": "The clock",
     "alert": "Alerts",
     "model": "Models",
     "export": "Exports",

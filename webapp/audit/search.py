@@ -10,8 +10,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet, TextField, Value
-from django.db.models.functions import Concat, StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models.functions import Concat, Replace
 from django.utils import timezone
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError, model_validator
 
@@ -136,29 +135,22 @@ class Search(Span):
                 raise RefusalError(f"There is no round {before}.")
             until = min(mark + INSTANT, until or mark + INSTANT)
             rounds = rounds.exclude(captured_at=mark, id__gte=before)
-        # SQLite tests them in this order, so those that turn away most rounds come first.
-        tests = [
+        # SQLite tests them in this order: first those that turn away most rounds, last the costly one.
+        rounds = rounds.filter(
             *_equal(pk=self.round, captured_at__gte=since, captured_at__lt=until, total=self.total),
             *_equal(dealer=self.dealer, equipment=self.equipment),
-            *self._result_tests(),
+            *_equal(summary__in=self.result and _spellings(self.result), summary__icontains=self.face),
             *_equal(station=self.station, origin=self.origin, status=self.status),
-        ]
-        rounds = rounds.filter(*tests)
+        )
+        if self.face:
+            words = Concat(Value(" "), Replace("summary", Value(",")), Value(" "), output_field=TextField())
+            rounds = rounds.alias(words=words).filter(words__icontains=f" {self.face} ")
         if self.change or self.changed_by:
             types = [f"round.{change}" for change in CHANGES if self.change in (None, change)]
             entries = Entry.objects.filter(type__in=types)
             entries = entries.filter(actor=self.changed_by) if self.changed_by else entries
             rounds = rounds.filter(pk__in=entries.values("subject"))
         return rounds
-
-    def _result_tests(self) -> Iterator[Q]:
-        if self.result:
-            in_order = " ".join(sorted(re.split(r"[\s,+-]+", self.result.lower())))
-            yield Q(summary__in={self.result, self.result.lower(), in_order})
-        if self.face:
-            face, padded = self.face.lower(), Concat(Value(" "), "summary", Value(" "), output_field=TextField())
-            yield Q(summary__contains=face)  # Implied by the next, but far cheaper.
-            yield Q(GreaterThan(StrIndex(padded, Value(f" {face} ")), 0))
 
     def page(self, size: int, before: int | None = None) -> Found:
         ids = list(self.rounds(before).values_list("pk", flat=True)[: MOST_COUNTED + 1])
@@ -182,3 +174,8 @@ class Search(Span):
 
 def _equal(**values: object) -> list[Q]:
     return [Q((name, "" if value == NONE else value)) for name, value in values.items() if value is not None]
+
+
+def _spellings(result: str) -> set[str]:
+    """As typed, and with its words in order, so that 5,2 finds 2 5."""
+    return {result, result.lower(), " ".join(sorted(re.split(r"[\s,+-]+", result.lower())))}

@@ -81,6 +81,9 @@ def test_a_result_is_found_as_people_type_it_and_a_face_is_a_whole_word(play, au
         assert found(auditor, result=typed) == [round.pk]
     assert found(auditor, face="2") == [round.pk]
     assert found(auditor, face="%") == []
+    Round.objects.filter(pk=round.pk).update(summary="2 Écu, 1 dime, 3 penny")
+    for word in ("Écu", "DIME", "penny"):
+        assert found(auditor, face=word) == [round.pk]
 
 
 @pytest.mark.parametrize(
