@@ -17,6 +17,7 @@ FACTORIES = {
     **dict.fromkeys(STREAMS, "devices.cameras.video:StreamCamera"),
     "kinect1": "devices.cameras.kinect1:open_kinect",
     "kinect2": "devices.cameras.kinect2:open_kinect",
+    "sim:coins": "devices.cameras.simulated_coins:SimulatedCoins",
     "sim:dice": "devices.cameras.simulated_dice:SimulatedDice",
 }
 

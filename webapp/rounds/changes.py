@@ -1,5 +1,6 @@
 """What people do to rounds. Nothing here touches the machine's reading."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 from django.db import transaction
@@ -23,7 +24,7 @@ def round_confirm(round: Round, version: int, *, actor: str) -> None:
     if round.status != Status.REVIEW or not round.result:
         raise ConflictError("Only a reading that waits for review can be confirmed.")
     before, round.changed_by = round.summary, actor
-    round.stand(Status.SCORED, round.result | _checked(round, round.result))
+    round.stand(Status.SCORED, _checked(round, round.result, round.station.behaviour.confirmed))
     round_save(chain, round, "round.confirmed", {"before": before}, actor)
 
 
@@ -88,9 +89,9 @@ def _claim(round: Round, version: int, *, proposed: bool = False) -> Chain:
     return chain
 
 
-def _checked(round: Round, entered: dict[str, Any]) -> Result:
+def _checked(round: Round, entered: dict[str, Any], check: Callable[[Round, Result], Result] | None = None) -> Result:
     try:
-        return round.station.behaviour.corrected(round, entered) | {"sure": True, "reason": None}
+        return (check or round.station.behaviour.corrected)(round, entered) | {"sure": True, "reason": None}
     except ValidationError as error:
         raise RefusalError(explain(error.errors())) from None
 

@@ -70,7 +70,11 @@ class Kind(ABC):
 
     @abstractmethod
     def corrected(self, round: "Round", entered: dict[str, Any]) -> Result:
-        """The result that a person entered or confirmed. Raises pydantic's ValidationError or a RefusalError."""
+        """The result that a person entered. Raises pydantic's ValidationError or a RefusalError."""
+
+    def confirmed(self, round: "Round", result: Result) -> Result:
+        """The machine's guess, once a person has agreed with it."""
+        return result | self.corrected(round, result)
 
     @abstractmethod
     def summarise(self, result: Result) -> tuple[str, int | None]:

@@ -1,11 +1,12 @@
 /**
- * Sends `<form data-api="URL">` to the API as JSON. A field named `a.b` nests, and a button's `data-api` overrides the URL.
+ * Sends `<form data-api="URL">` to the API: as JSON, unless it has files.
+ * A field named `a.b` nests, and a button's `data-api` overrides the URL.
  *
  * On success it follows `data-go` (where `{key}` is taken from the answer), or opens the dialog `data-show` with its
  * `[data-field]`s filled from the answer, and refreshes the page's live regions.
  */
 
-import { post } from "./api.js";
+import { post, request } from "./api.js";
 import { all, attempt, one, toast } from "./dom.js";
 import { refresh } from "./regions.js";
 
@@ -55,7 +56,9 @@ function show(dialog, answer) {
  */
 async function submit(form, submitter) {
   const { api, go, show: dialog, done } = { ...form.dataset, ...submitter?.dataset };
-  const answer = await post(api ?? "", bodyOf(form, submitter));
+  const answer = form.querySelector("[type=file]")
+    ? await (await request(api ?? "", { method: "POST", body: new FormData(form) })).json()
+    : await post(api ?? "", bodyOf(form, submitter));
   if (go !== undefined) {
     location.assign(go.replace(/\{(\w+)\}/g, (_, key) => encodeURIComponent(answer[key])) || location.href);
     // Stay busy: a second press must not act on the page that is going away.
