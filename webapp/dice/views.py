@@ -1,3 +1,5 @@
+from math import ceil
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -33,10 +35,10 @@ def bias(request: HttpRequest, slug: str) -> HttpResponse:
 def setup(request: HttpRequest, slug: str) -> HttpResponse:
     station = get_object_or_404(Station, slug=slug, kind="dice")
     if not (after := request.GET.get("after", "")).isdecimal():
-        # The link names the last round before set-up, so that a reload keeps the test throws.
-        return redirect(
-            f"{request.path}?after={station.rounds.order_by('-place').values_list('pk', flat=True).first() or 0}"
-        )
-    throws = list(station.rounds.filter(pk__gt=after[:18]).exclude(status=Status.VOID).order_by("pk")[:MOST_THROWS])
+        # The link names the last place before set-up, so that a reload keeps the test throws.
+        last = station.rounds.order_by("-place").values_list("place", flat=True).first()
+        return redirect(f"{request.path}?after={ceil(last or 0)}")
+    since = station.rounds.filter(place__gt=int(after[:15])).exclude(status=Status.VOID)
+    throws = list(since.order_by("place")[:MOST_THROWS])
     context = {"station": station, "throws": throws, "throw_ids": [throw.pk for throw in throws]}
     return render(request, "dice/setup.html", context)

@@ -42,7 +42,7 @@ def test_coins_that_lay_there_at_the_start_do_not_land_nor_does_a_change_of_ligh
 
 def test_a_coin_turned_over_lands(placed):
     turned = [replace(placed[0], side="tails" if placed[0].side == "heads" else "heads"), *placed[1:]]
-    assert landings((TRAY.draw(placed), 2), (TRAY.draw(turned), 2)) == [(4, None)]
+    assert landings((TRAY.draw(placed), 2), (under_a_hand(placed), 0.3), (TRAY.draw(turned), 2)) == [(4, None)]
 
 
 def test_a_hand_over_the_coins_does_not_empty_the_tray(placed):
