@@ -177,7 +177,7 @@ def _bgr(image: Image.Image) -> NDArray[Any]:
     if image.mode == "F":
         values = np.nan_to_num(np.asarray(image))
         gain = 255 / max(1.0, float(values.max()))
-        return cv2.cvtColor(cv2.convertScaleAbs(values, alpha=gain), cv2.COLOR_GRAY2BGR)
+        return np.asarray(cv2.cvtColor(cv2.convertScaleAbs(values, alpha=gain), cv2.COLOR_GRAY2BGR))
     if image.mode.startswith("I"):
         # Pillow would clip these at 255. Machine-vision cameras fill only 10 or 12 of the 16 bits.
         values = _sixteen_bits(image)
