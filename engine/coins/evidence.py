@@ -42,7 +42,11 @@ class Evidence:
     step: Array
     """What takes the outline onto the matched design."""
     look: Array
+    oddity: float
+    """About 0 for a usual US coin."""
     clarity: float
+    tint: Array
+    """Redness and yellowness."""
 
     @property
     def matched(self) -> bool:
@@ -65,15 +69,17 @@ def gather(model: CoinModel, faces: Sequence[Face], *, mirrored: bool = False) -
         return []
     templates = model.templates.in_mirror if mirrored else model.templates.patterns
     owned = model.templates.designs == np.append(np.arange(len(model.designs)), NOT_MONEY)[:, None]
-    looks = model.look.logits(np.stack([face.looks for face in faces]))
-    gathered = []
-    for face, first, look in zip(faces, _first_scores(model, faces, templates), looks, strict=True):
+    looks = np.stack([face.looks for face in faces])
+    oddities = np.log((model.oddity.logits(looks) ** 2).mean(axis=1))
+    firsts, gathered = _first_scores(model, faces, templates), []
+    for face, first, look, oddity in zip(faces, firsts, model.look.logits(looks), oddities, strict=True):
         each, step = matching.search(face.field, model.whitening, templates, first)
         by_design = each * owned
         scores = by_design.max(axis=1)
         sides = model.templates.sides[by_design.argmax(axis=1)] * (scores > matching.MATCHED - 1)
         step = step * (scores.max() > matching.MATCHED - 1)
-        gathered.append(Evidence(scores, [SIDES[side] for side in sides], step, look, face.clarity))
+        named_sides = [SIDES[side] for side in sides]
+        gathered.append(Evidence(scores, named_sides, step, look, oddity, face.clarity, face.looks[:2]))
     return gathered
 
 
@@ -93,6 +99,7 @@ def features(evidence: Evidence) -> Array:
         unmatched * ~many_faces * evidence.clarity,
         -np.log1p(-which),
         np.arcsinh(money),
+        (np.arange(len(scores)) < us) * max(evidence.oddity, 0),
     ]
     return np.column_stack(columns)
 
@@ -104,6 +111,13 @@ def log_odds(model: CoinModel, evidence: Evidence) -> Array:
     odds[len(US_COINS) :] -= 4 * np.maximum(0, matching.MATCHED + 1 - evidence.scores[len(US_COINS) : -1])
     known_other = evidence.scores[-1] > matching.MATCHED
     return odds - known_other * 4 * np.maximum(0, evidence.scores[-1] - evidence.scores[:-1] + 1)
+
+
+def chances(odds: Array) -> Array:
+    """From faces x log odds to probabilities, with `other` last."""
+    logits = np.column_stack([odds, np.zeros(len(odds))])
+    shares: Array = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+    return shares
 
 
 def _first_scores(model: CoinModel, faces: Sequence[Face], templates: Array) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine import pictures
-from engine.coins import objects, scale
+from engine.coins import company, objects, scale
 from engine.coins.ellipses import Array, Pyramid
 from engine.coins.finder import hidden
 from engine.coins.model import NOT_MONEY, CoinModel
@@ -13,8 +13,8 @@ from engine.types import Picture, Region
 
 _SURE = 0.95
 _SURE_OTHER = 0.98
-_GUESS_OTHER = 0.85
-"""Short of this, the best guess is a coin: the odds are set to be wary of foreign coins, which are rare."""
+_GUESS_OTHER_ALONE = 0.9
+"""Short of this, the best guess is a coin: with no size to go by, the odds are wary of foreign coins, which are rare."""
 _WRONG_SIZE = -4.0
 _WORKING_SIDE = 2560
 
@@ -24,16 +24,16 @@ def read(picture: Picture, model: CoinModel, *, mm_per_pixel: float | None, regi
     found = sorted(objects.find(pyramid, model, region), key=lambda each: (each.outline[1], each.outline[0]))
     if not found:
         return CoinReading(())
-    outlines, odds = objects.outlines(found), np.stack([each.odds for each in found])
+    outlines = objects.outlines(found)
     diameters_mm = np.array([design.diameter_mm for design in model.designs])
     side = max(pyramid.width, pyramid.height)
-    by_size = scale.size_odds(outlines, odds, diameters_mm, side, mm_per_pixel and mm_per_pixel * zoom)
-    chances = scale.chances(odds + by_size)
+    by_size = scale.size_odds(found, diameters_mm, side, mm_per_pixel and mm_per_pixel * zoom)
+    chances = company.chances(found, by_size)
     cut, piled = hidden.cut_off(pyramid, outlines), hidden.overlapping(outlines)
     coins = []
     for number, each in enumerate(found):
         trouble = _trouble(model, each, by_size[number], cut=cut[number], piled=piled[number])
-        coins.append(_coin(model, each, chances[number], trouble, zoom))
+        coins.append(_coin(model, each, chances[number], trouble, zoom, alone=not by_size[number].any()))
     sure = [n for n, coin in enumerate(coins) if coin.sure and coin.name != OTHER]
     scales = (diameters_mm[chances[:, :-1].argmax(axis=1)] / (scale.sizes(outlines) * zoom))[sure]
     return CoinReading(tuple(coins), mm_per_pixel=float(np.median(scales)) if sure else None)
@@ -45,15 +45,15 @@ def locate(picture: Picture, model: CoinModel, *, region: Region | None) -> tupl
     return tuple(_outline(row, zoom) for row in rims.outlines[objects.outermost(rims, roundness)])
 
 
-def verdict(chances: Array) -> tuple[int, bool]:
+def verdict(chances: Array, *, alone: bool = True) -> tuple[int, bool]:
     """The number of the design to name, or NOT_MONEY, and whether that is sure."""
-    if chances[NOT_MONEY] > _GUESS_OTHER:
+    if chances[NOT_MONEY] > (_GUESS_OTHER_ALONE if alone else 0.5):
         return NOT_MONEY, bool(chances[NOT_MONEY] > _SURE_OTHER)
     return int(chances[:-1].argmax()), bool(chances[:-1].max() > _SURE)
 
 
-def _coin(model: CoinModel, found: Found, chances: Array, trouble: str | None, zoom: float) -> Coin:
-    number, sure = verdict(chances)
+def _coin(model: CoinModel, found: Found, chances: Array, trouble: str | None, zoom: float, *, alone: bool) -> Coin:
+    number, sure = verdict(chances, alone=alone)
     outline, confidence = _outline(found.outline, zoom), float(chances[number])
     reason = trouble or (None if sure else _doubt(model, found, chances))
     if number == NOT_MONEY:

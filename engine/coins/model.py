@@ -18,7 +18,7 @@ SIDES: tuple[Side | None, ...] = (None, "heads", "tails")
 NOT_MONEY = -1
 """The design of a template that was taught as `other`."""
 
-_NETWORKS = ("rim", "look", "judge")
+_NETWORKS = ("rim", "look", "oddity", "judge")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,8 @@ class CoinModel:
     """From a rim's measures: is this a round object?"""
     look: Network
     """From colour and texture: which US coin, or none?"""
+    oddity: Network
+    """From the same: the ways in which a face differs from US coins, each in units of their own spread."""
     judge: Network
     """From the match and the look: the log odds of one design against `other`."""
 

@@ -21,7 +21,9 @@ _SIZE_RANGE = (0.6, 1.9)
 
 @dataclass(frozen=True, eq=False)
 class Found:
+    rim: Array
     outline: Array
+    """The rim, moved onto the design where one matched."""
     roundness: float
     evidence: Evidence
     odds: Array
@@ -62,9 +64,10 @@ def find(pyramid: Pyramid, model: CoinModel, region: Region | None) -> list[Foun
         return [Face.of(pixels) for pixels in relief.faces(pyramid, rims.outlines[numbers])]
 
     def examined(numbers: Array, seen: list[Face], *, hidden: bool = False) -> list[Found]:
+        gathered = evidence.gather(model, seen, mirrored=mirrored)
         return [
-            Found(moved(rims.outlines[n], each.step), roundness[n], each, evidence.log_odds(model, each), hidden)
-            for n, each in zip(numbers, evidence.gather(model, seen, mirrored=mirrored), strict=True)
+            Found(rim, moved(rim, each.step), chance, each, evidence.log_odds(model, each), hidden)
+            for rim, chance, each in zip(rims.outlines[numbers], roundness[numbers], gathered, strict=True)
         ]
 
     def clear_of(found: list[Found]) -> Array:

@@ -55,20 +55,18 @@ def spectra(field: Array, steps: Array) -> Array:
 
 
 def looks(face: Array, spectrum: Array) -> Array:
-    """What no turn changes: the strength of each band of waves in each zone, then colours."""
+    """What no turn changes: the face's tint, other colours, then the strength of each band of waves in each zone."""
     power = np.add.reduceat(np.abs(spectrum) ** 2, _BANDS, axis=2)
     bands = np.log(power.reshape(CHANNELS, _ZONES, -1, len(_BANDS)).mean(axis=2) + 1e-4)
-    profile = spectrum[::2, :, 0].real
-    samples = remap(face, *points(CENTRED[None], polar_grid(0.05, 1.15, 12, 32)))[0]
-    blue, green, red = np.moveaxis(np.log(samples + np.float32(8)), -1, 0)
+    samples = remap(face, *points(CENTRED[None], polar_grid(0.05, 0.85, 9, 32)))[0]
+    blue, green, red = np.moveaxis(np.log(samples + np.float32(6)), -1, 0)
     tones = np.stack([red - green, green - blue, green])
-    middle, edge, around = (part.reshape(3, -1) for part in (tones[:, :5], tones[:, 6:9], tones[:, 11]))
-    whole = tones[:, :9].reshape(3, -1)
-    redness, yellowness, light = whole.mean(axis=1)
+    redness, yellowness, light = tones.mean(axis=(1, 2))
     colours = [redness, yellowness, abs(redness), abs(yellowness), min(max(redness, 0), 0.3), light]
-    grain = np.log(np.abs(np.diff(green[:9])).mean() + 0.003)
-    contrasts = np.abs(middle.mean(axis=1) - edge.mean(axis=1)), np.log(whole.std(axis=1) + 0.01)
-    return np.hstack([bands.ravel(), profile.ravel(), colours, around.mean(axis=1), grain, *contrasts]).astype("f")
+    grain = np.log(np.abs(np.diff(green)).mean() + 0.003)
+    two_tone = np.abs(tones[:, :5].mean(axis=(1, 2)) - tones[:, 6:].mean(axis=(1, 2)))
+    spread = np.log(tones.std(axis=(1, 2)) + 0.01)
+    return np.hstack([colours, grain, two_tone, spread, bands.ravel(), spectrum[::2, :, 0].real.ravel()]).astype("f")
 
 
 @cache

@@ -3,24 +3,21 @@
 Each coin is measured against the scale that the *others* give at its place, so none vouches for itself.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.coins.ellipses import Array
+from engine.coins.objects import Found, outlines
 
-_SPREAD = 0.017
+_SPREAD = 0.02
 """Of a coin's measured size about its true one, as a logarithm."""
 _STRAYS, _STRAY_SPREAD = 0.02, 0.06
 _OTHER_SIZES = 0.8
 """The range of the sizes of coin-like things, 14 to 31 mm, as a logarithm."""
 _GIVEN_SPREAD = 0.02
-_ANCHOR = 0.9
-
-
-def chances(odds: Array) -> Array:
-    """From log odds against `other` to probabilities, with `other` last."""
-    logits = np.column_stack([odds, np.zeros(len(odds))])
-    shares: Array = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
-    return shares
+_UNTILTED = 0.015
+"""The stretch that shadows give."""
 
 
 def sizes(outlines: Array) -> Array:
@@ -29,28 +26,28 @@ def sizes(outlines: Array) -> Array:
     return undone
 
 
-def size_odds(outlines: Array, odds: Array, diameters_mm: Array, side: int, mm_per_pixel: float | None) -> Array:
+def size_odds(found: Sequence[Found], diameters_mm: Array, side: int, mm_per_pixel: float | None) -> Array:
     """coins x designs: what each coin's size adds to its log odds. `side` is the picture's longer one."""
-    implied = np.log(sizes(outlines))[:, None] - np.log(diameters_mm)
-    stretch = _stretch(outlines)
+    shapes = outlines(found)
+    # The rim and the design each give a size. A shadow can fool the first, and a redrawn portrait the second.
+    leeway = np.log([each.rim[2] / each.outline[2] for each in found]) / 2
+    implied = (np.log(sizes(shapes)) + leeway)[:, None] - np.log(diameters_mm)
+    stretch = _stretch(shapes)
+    misshapen = np.hypot(*(shapes[:, 3:] - np.median(shapes[:, 3:], axis=0)).T)
+    noise = _SPREAD**2 + leeway**2 + np.maximum(0, misshapen - 0.03) ** 2
     # Under a tilt, the scale slopes across the picture by about the tilt's tangent.
-    slope = 0.08 + 2 * np.sqrt(stretch) / (1 - stretch)
-    places = (outlines[:, :2] - outlines[:, :2].mean(axis=0)) / side * slope
-    terms = np.column_stack([np.ones(len(places)), places])
-    spread = _SPREAD + 0.1 * stretch
-    added = np.zeros_like(odds)
-    plain = chances(odds)[:, :-1].max(axis=1) > _ANCHOR
-    best = implied[np.arange(len(odds)), odds.argmax(axis=1)]
-    anchors = plain
-    for _ in range(2):
-        expected, variance = _from_the_others(terms, best, anchors / spread**2, mm_per_pixel)
-        misses = implied - expected[:, None]
-        usual, stray = (_normal(misses, variance[:, None] + width**2) for width in (spread, _STRAY_SPREAD))
-        fits = _OTHER_SIZES * ((1 - _STRAYS) * usual + _STRAYS * stray)
-        added = np.where(variance[:, None] < 1, np.log(fits + 1e-4), 0)
-        strays = np.abs(best - expected) / np.sqrt(variance + spread**2)
-        anchors = plain & (strays < max(3, 2 * np.median(strays[plain]) if plain.any() else 0))
-    return added
+    slope = 0.08 + 2 * np.sqrt(max(0, stretch - _UNTILTED)) / (1 - stretch)
+    terms = np.column_stack([np.ones(len(found)), (shapes[:, :2] - shapes[:, :2].mean(axis=0)) / side * slope])
+    own = implied[np.arange(len(found)), [each.odds.argmax() for each in found]]
+    anchors = np.array([each.certain for each in found])
+    expected, variance = _from_the_others(terms, own, anchors / noise, mm_per_pixel)
+    if anchors.any():
+        strays = np.abs(own - expected) / np.sqrt(variance + noise)
+        anchors &= strays < max(3, 2 * np.median(strays[anchors]))
+        expected, variance = _from_the_others(terms, own, anchors / noise, mm_per_pixel)
+    usual, stray = (_normal(implied - expected[:, None], (variance + w)[:, None]) for w in (noise, noise + _STRAY_SPREAD**2))
+    fits = _OTHER_SIZES * ((1 - _STRAYS) * usual + _STRAYS * stray)
+    return np.where(variance[:, None] < 1, np.log(fits + 1e-4), 0)
 
 
 def _stretch(outlines: Array) -> float:

@@ -78,12 +78,10 @@ def teach(
     faces = [Face.of(example.picture) for example in examples]
     patterns = base.whitening.patterns(np.stack([face.spectrum for face in faces]))
     before = evidence.gather(base, faces)
-    known = np.array(
-        [seen.scores[:-1].argmax() if seen.scores[:-1].max() > _BEYOND_DOUBT else np.nan for seen in before]
-    )
+    scores = np.stack([seen.scores[:-1] for seen in before])
     # What the base already knows needs no template, and a slip of the finger must not get one.
-    set_aside = np.isfinite(known) & (known != labels)
-    news = np.isnan(known)
+    news = scores.max(axis=1) < _BEYOND_DOUBT
+    set_aside = ~news & (scores.argmax(axis=1) != labels)
 
     def taught(which: Array) -> CoinModel:
         return _with_templates(blank, patterns[which & news], labels[which & news], sides[which & news])
@@ -140,6 +138,6 @@ def _gain(members: Array) -> np.float32:
 
 
 def _verdicts(model: CoinModel, seen: Sequence[evidence.Evidence]) -> tuple[Array, Array]:
-    chances = scale.chances(np.stack([evidence.log_odds(model, each) for each in seen]))
+    chances = evidence.chances(np.stack([evidence.log_odds(model, each) for each in seen]))
     labels, sure = zip(*map(method.verdict, chances), strict=True)
     return np.array(labels), np.array(sure)

@@ -12,13 +12,14 @@ from engine.coins.ellipses import Array, Pyramid, circles
 from engine.coins.finder import rims, search
 from engine.coins.types import OTHER, Design
 from training.coins import collages
+from training.coins.clutter import clutter
 from training.coins.photographs import Photograph, misses
 
 DRAWN = "drawn"
 """The source of what no photograph went into."""
 _COLLAGES_A_SOURCE = 16
 _COLLAGE_SIZE = (800, 600)
-_DRAWN_OTHERS = 240
+_CLUTTER = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ def collect(photographs: Sequence[Photograph], rng: np.random.Generator) -> tupl
     for source in sorted({photograph.source for photograph in photographs if photograph.scene}):
         coins = [face for face in faces if face.source == source and face.name != OTHER]
         found += [_collage(coins, kind, rng) for kind in islice(cycle(collages.SURFACES), _COLLAGES_A_SOURCE)]
-    return [*faces, *_drawn_others(rng)], found
+    return [*faces, *(Example(DRAWN, OTHER, "unknown", pixels) for pixels in clutter(_CLUTTER, rng))], found
 
 
 def degraded(example: Example, rng: np.random.Generator) -> Example:
@@ -88,17 +89,3 @@ def _collage(coins: Sequence[Example], kind: str, rng: np.random.Generator) -> R
     picture = collages.lay(collages.surface(kind, *_COLLAGE_SIZE, rng), [coin.pixels for coin in chosen], spots, rng)
     truth = np.array([(spot.x, spot.y, spot.radius) for spot in spots])
     return _labelled(chosen[0].source, search.measured_rims(Pyramid(picture)), truth, [coin.name for coin in chosen])
-
-
-def _drawn_others(rng: np.random.Generator) -> Iterator[Example]:
-    """Washers, blanks, counters and bare surface."""
-    side, middle = relief.SIDE, float(relief.CENTRED[0])
-    for number, kind in enumerate(islice(cycle(collages.SURFACES), _DRAWN_OTHERS)):
-        ground = collages.surface(kind, side, side, rng)
-        shape = rng.choice(["washer", "blank", "counter", "nothing"])
-        colour = rng.uniform(20, 240, 3) if shape == "counter" else rng.uniform(70, 220) + rng.normal(0, 8, 3)
-        hole = rng.uniform(0.2, 0.85) if shape == "washer" else 0
-        design = Design(f"counter {number}", number, 2 * relief.RADIUS)
-        token = render.Token(design, tuple(colour), hole, engraved=shape == "counter")
-        laid = [] if shape == "nothing" else [render.Placed(token, middle, middle)]
-        yield Example(DRAWN, OTHER, "unknown", render.Tray(side, side, 1, ground, rng.uniform(0, 7)).draw(laid, rng))

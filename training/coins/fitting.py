@@ -36,12 +36,14 @@ class Study:
     label: int
     side: str
     face: Face
-    worse_looks: Array
+    looks: Array
+    """Of the face, and of two worse copies."""
 
     @classmethod
     def of(cls, example: Example, rng: np.random.Generator) -> "Study":
-        worse = np.stack([Face.of(degraded(example, rng).pixels).looks for _ in range(2)])
-        return cls(example.source, NAMES.index(example.name), example.side, Face.of(example.pixels), worse)
+        face, *worse = (Face.of(each.pixels) for each in (example, degraded(example, rng), degraded(example, rng)))
+        looks = np.stack([each.looks for each in (face, *worse)])
+        return cls(example.source, NAMES.index(example.name), example.side, face, looks)
 
 
 def fit(studies: Sequence[Study], rims: Sequence[RimExamples], seed: int) -> CoinModel:
@@ -77,7 +79,8 @@ def _faces_model(studies: Sequence[Study]) -> CoinModel:
         for pattern, side in _templates([study for study in studies if study.label == label], whitening)
     ]
     patterns, labels, sides = map(np.array, zip(*found, strict=True))
-    return CoinModel(US_COINS, whitening, Templates(patterns, labels, sides), _UNFITTED, _look(studies), _UNFITTED)
+    known = Templates(patterns, labels, sides)
+    return CoinModel(US_COINS, whitening, known, _UNFITTED, _look(studies), _oddity(studies), _UNFITTED)
 
 
 def _templates(studies: Sequence[Study], whitening: Whitening) -> Iterator[tuple[Array, int]]:
@@ -99,12 +102,21 @@ def _templates(studies: Sequence[Study], whitening: Whitening) -> Iterator[tuple
 
 
 def _look(studies: Sequence[Study]) -> Network:
-    looks = np.vstack([row for study in studies for row in (study.face.looks, study.worse_looks)])
+    looks = np.vstack([study.looks for study in studies])
     labels, weights = np.repeat([study.label for study in studies], 3), np.repeat(_weights(studies), 3)
     weights /= np.bincount(labels, weights)[labels] / len(labels) * len(NAMES)
     scaler = StandardScaler().fit(looks)
     fitted = LogisticRegression(C=0.03, max_iter=300, tol=1e-3).fit(scaler.transform(looks), labels, weights)
     return _network(scaler, [fitted.coef_.T], [fitted.intercept_])
+
+
+def _oddity(studies: Sequence[Study]) -> Network:
+    """Fitted on US coins alone, so it also notices kinds of thing that no example showed."""
+    coins = [study for study in studies if study.label < len(US_COINS)]
+    looks = np.vstack([study.looks for study in coins])
+    scaler = StandardScaler().fit(looks)
+    values, vectors = np.linalg.eigh(np.cov(scaler.transform(looks).T, aweights=np.repeat(_weights(coins), 3)))
+    return _network(scaler, [vectors / np.sqrt(values + 0.05)], [np.zeros(len(values))])
 
 
 def _rim(rims: Sequence[RimExamples], seed: int) -> Network:
