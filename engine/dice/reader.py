@@ -8,9 +8,9 @@ from typing import Protocol, cast
 from engine.dice.types import DiceReading, Die
 from engine.types import Picture, Region
 
-_MODULES = {"grey": "engine.dice.grey.method"}
+_MODULES = {"network": "engine.dice.network.method", "grey": "engine.dice.grey.method"}
 METHODS = tuple(_MODULES)
-DEFAULT_METHOD = "grey"
+DEFAULT_METHOD = "network"
 
 
 class _Method(Protocol):

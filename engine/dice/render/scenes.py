@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import cos, pi, radians, sin, tau
 
+import cv2
 import numpy as np
 
 from engine.dice.render import clutter, sensor
@@ -19,6 +20,7 @@ from engine.types import Picture
 
 MISHAPS = ("cocked", "stacked", "cut off", "covered")
 _TRIES = 12
+_LEAST_CONTRAST = 14
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def random_scene(
     sensor.light_unevenly(picture, rng)
     if rng.random() < 0.2:
         dice = _under(sensor.add_glare(picture, rng, die_size), dice)
-    return Scene(sensor.photograph(picture, rng, die_size), tuple(dice))
+    picture = sensor.photograph(picture, rng, die_size)
+    return Scene(picture, tuple(die if die.cut_off else _bleached(picture, die) for die in dice))
 
 
 def _any_die(rng: np.random.Generator, x: float, y: float, turn: float, side: float = 1) -> Pose:
@@ -170,10 +173,17 @@ def _cover(picture: Picture, rng: np.random.Generator, die: Truth) -> Field:
 
 
 def _under(cover: Field, dice: Sequence[Truth]) -> list[Truth]:
-    def hidden(die: Truth) -> bool:
+    def hidden(die: Truth) -> float:
         middle = np.array([die.x, die.y])
         places = np.vstack([middle, middle + (np.array(die.outline) - middle) * 0.5])
         columns, rows = np.rint(places).astype(int).clip(0, np.array(cover.shape[::-1]) - 1).T
-        return bool(cover[rows, columns].max() > 0.7)
+        return float((cover[rows, columns] > 0.7).mean())
 
-    return [replace(die, covered=die.covered or hidden(die)) for die in dice]
+    return [replace(die, hidden=max(die.hidden, hidden(die))) for die in dice]
+
+
+def _bleached(picture: Picture, die: Truth) -> Truth:
+    """A pip that light or dark has wiped from the picture is as good as covered."""
+    patch = (3 + round(die.size * 0.3),) * 2
+    lost = [np.ptp(cv2.getRectSubPix(picture, patch, pip), axis=(0, 1)).max() < _LEAST_CONTRAST for pip in die.pips]
+    return replace(die, hidden=max(die.hidden, float(np.mean(lost)) / 2))

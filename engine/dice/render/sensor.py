@@ -56,13 +56,14 @@ def add_glare(picture: Picture, rng: np.random.Generator, die_size: float) -> Fi
 
 def photograph(picture: Picture, rng: np.random.Generator, die_size: float) -> Picture:
     """Exposure, colour cast, blur, noise, sharpening and JPEG, none so bad that a person could not read the dice."""
-    exposure = rng.uniform(0.35, 1.7) if rng.random() < 0.4 else rng.uniform(0.85, 1.25)
+    exposure = rng.uniform(0.35, 1.9) if rng.random() < 0.4 else rng.uniform(0.85, 1.25)
     metered = min(4, 230 / (1 + float(picture[::4, ::4].max()))) ** rng.uniform(0.6, 1)
     gains = exposure * metered * np.exp(rng.normal(0, 0.07, 3) + rng.normal(0, 0.1) * np.array([-1, 0, 1]))
     levels = np.clip(np.linspace(0, 1, 256)[:, None] * gains, 0, 1) ** np.exp(rng.normal(0, 0.18))
     black = rng.uniform(0, 0.55) ** 2 * min(1, exposure)
-    image = cv2.LUT(picture, ((black + (1 - black) * levels) * 255).astype(np.uint8)[None])
-    image = cv2.GaussianBlur(image, (0, 0), 0.3 + die_size * 0.05 * rng.random() ** 3)
+    # Blurring first lets an overexposed die bleed into its pips, as it does through a lens.
+    image = cv2.GaussianBlur(picture, (0, 0), 0.3 + die_size * 0.05 * rng.random() ** 3)
+    image = cv2.LUT(image, ((black + (1 - black) * levels) * 255).astype(np.uint8)[None])
     image = add_noise(np.asarray(image, np.uint8), 9 * rng.random() ** 2 * min(1, exposure), rng)
     if rng.random() < 0.3:
         sharpening = rng.uniform(0.3, 1.5)

@@ -46,6 +46,8 @@ class DieStyle:
     """How brightly the hollow of a pip catches the light."""
     hollow: float = 0
     """How much darker one side of a pip is."""
+    lip: float = 0
+    """How much the edge of a pip's hollow is darkened, or below 0 catches the light."""
     translucency: float = 0
     marbling: float = 0
     vein: Colour = (255, 255, 255)
@@ -108,6 +110,13 @@ def _drill(tile: Floats, style: DieStyle, face: int, span: Floats, rng: np.rando
     glint = style.glint * 255 * np.exp(-14 * ((dx / radius - lx) ** 2 + (dy / radius - ly) ** 2))
     colour = np.array(_RED if face in style.red_faces else style.pip, np.float32)
     tile += ink[..., None] * (colour * shade[..., None] + glint[..., None] - tile)
+    if style.lip:
+        edge = (
+            abs(style.lip)
+            * np.clip(1 - np.abs(away - 1) * 4, 0, 1)
+            * np.clip(1 + (dx * ly - dy * lx) * 2 / radius, 0, 1)
+        )
+        tile += edge[..., None] * ((255 if style.lip < 0 else 0) - tile)
 
 
 def _show_through(tile: Floats, style: DieStyle, far_face: int, span: Floats, rng: np.random.Generator) -> None:

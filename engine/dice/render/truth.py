@@ -7,6 +7,7 @@ from math import radians
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.dice.render.camera import Camera, Floats
 from engine.dice.render.pose import Pose, face_axes
@@ -34,8 +35,12 @@ class Truth:
     stacked: bool
     cut_off: bool
     """A place where a pip could be lies outside the frame."""
-    covered: bool
-    """A place where a pip could be is hidden."""
+    hidden: float
+    """The share that can't be seen of the places where a pip could be."""
+
+    @property
+    def covered(self) -> bool:
+        return self.hidden > 0
 
     @property
     def fair(self) -> bool:
@@ -70,12 +75,12 @@ def truth_of(camera: Camera, pose: Pose, style: DieStyle, others: Sequence[Pose]
         cocked=pose.lean > COCKED,
         stacked=bool(pose.centre[2] > pose.side),
         cut_off=bool((seen < 0).any() or (seen > (camera.width - 1, camera.height - 1)).any()),
-        covered=any(_hides(other, places, camera.position) for other in near),
+        hidden=float(np.any([_hides(other, places, camera.position) for other in near], axis=0).mean()),
     )
 
 
-def _hides(die: Pose, places: Floats, eye: Floats) -> bool:
+def _hides(die: Pose, places: Floats, eye: Floats) -> NDArray[np.bool_]:
     start = (places - die.centre) @ die.rotation * 2 / die.side
     step = 1 / ((eye - places) @ die.rotation + 1e-9)
     middle, reach = -start * step, np.abs(step) * 0.97
-    return bool((np.maximum((middle - reach).max(1), 0) < (middle + reach).min(1)).any())
+    return np.asarray(np.maximum((middle - reach).max(1), 0) < (middle + reach).min(1))

@@ -17,7 +17,7 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
 
 def any_camera(rng: np.random.Generator, width: int, height: int, die_size: float) -> Camera:
     steep = rng.random() < 0.3
-    tilt = radians(rng.uniform(25, 56) if steep else abs(rng.normal(0, 11)))
+    tilt = radians(rng.uniform(25, 58) if steep else abs(rng.normal(0, 11)))
     focal = max(width, height, 7 * die_size) * log_uniform(rng, 1 if steep else 0.75, 3)
     roll = rng.normal(0, 0.1) if steep else rng.uniform(0, tau)
     stretch = log_uniform(rng, 0.62, 1.6) if rng.random() < 0.25 else 1
@@ -47,7 +47,7 @@ def any_style(rng: np.random.Generator) -> DieStyle:
         case "casino":
             body = scaled(CASINO.body, rng.uniform(0.55, 1.25)) if rng.random() < 0.7 else any_colour(rng, 0.9, 0.6)
             return replace(
-                CASINO, body=body, pip=ivory, pip_radius=rng.uniform(0.17, 0.24), spread=rng.uniform(0.5, 0.62),
+                CASINO, body=body, pip=ivory, pip_radius=rng.uniform(0.17, 0.25), spread=rng.uniform(0.5, 0.62),
                 six=(1, 1), translucency=rng.uniform(0.3, 1), serial=str(rng.integers(100, 999)) * (rng.random() < 0.8),
                 ringed=rng.random() < 0.12, rim=rng.uniform(-0.3, 0.6), gloss=plain.gloss, seed=plain.seed,
             )  # fmt: skip
@@ -64,7 +64,9 @@ def any_style(rng: np.random.Generator) -> DieStyle:
     body = any_colour(rng, rng.uniform(0.4, 1), rng.uniform(0.3, 1))
     coloured = replace(plain, body=body, pip=_against(rng, body))
     if kind == "clear":
-        return replace(coloured, translucency=rng.uniform(0.4, 1), rim=rng.uniform(-0.4, 0.8))
+        return replace(
+            coloured, translucency=rng.uniform(0.4, 1), rim=rng.uniform(-0.4, 0.8 if rng.random() < 0.7 else 2.5)
+        )
     if kind == "marbled":
         return replace(coloured, marbling=rng.uniform(0.2, 0.6), vein=any_colour(rng), grain=rng.uniform(1, 3))
     return coloured
@@ -72,10 +74,10 @@ def any_style(rng: np.random.Generator) -> DieStyle:
 
 def _any_shape(rng: np.random.Generator) -> DieStyle:
     corner = rng.uniform(1.28, 1.5) if rng.random() < 0.65 else rng.uniform(1.5, 1.74)
-    spread = rng.uniform(0.36, 0.6 if corner > 1.42 else 0.48)
+    spread = rng.uniform(0.38, 0.63) if corner > 1.44 else rng.uniform(0.36, 0.5)
     along = rng.uniform(1, 1.2) if spread < 0.5 else 1
     return DieStyle(
-        pip_radius=min(rng.uniform(0.115, 0.245), spread * along * 0.48),
+        pip_radius=min(rng.uniform(0.115, 0.28), spread * along * rng.uniform(0.42, 0.49)),
         spread=spread,
         six=(rng.uniform(0.8, 1.05), along),
         one=1 if rng.random() < 0.8 else rng.uniform(1, 1.7),
@@ -85,6 +87,8 @@ def _any_shape(rng: np.random.Generator) -> DieStyle:
         gloss=rng.uniform(0, 1) ** 2,
         glint=rng.uniform(0, 1) ** 3,
         hollow=rng.uniform(0, 0.7) ** 2,
+        lip=rng.uniform(-0.4, 0.8) * (rng.random() < 0.4),
+        serial="88" * (rng.random() < 0.03),
         seed=int(rng.integers(1 << 30)),
     )
 

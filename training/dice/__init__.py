@@ -1,0 +1,1 @@
+"""Trains the default dice reader: `python -m training.dice`."""

@@ -1,0 +1,78 @@
+"""The two networks' layers. Both take batches of BGR bytes, as the engine holds them."""
+
+import warnings
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from engine.dice.network.crop import SIDE
+
+
+def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def _doubled(features: Tensor) -> Tensor:
+    return functional.interpolate(features, scale_factor=2.0)
+
+
+class Finder(nn.Module):
+    """For every fourth pixel: the odds that a top face is centred near, the way to its centre, and its size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_layer(3, 16, 2), _layer(16, 16, 2))
+        self.coarse = nn.Sequential(_layer(16, 32, 2), _layer(32, 32))
+        self.wide = nn.Sequential(_layer(32, 32), _layer(32, 32))
+        self.narrow = _layer(32, 16, kernel=1)
+        self.head = nn.Sequential(_layer(16, 8), nn.Conv2d(8, 4, 1))
+        self.head[-1].bias.data[0] = -4
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine(pictures.permute(0, 3, 1, 2).float())
+        coarse = self.coarse(fine)
+        return self.head(fine + _doubled(self.narrow(coarse + self.wide(coarse))))
+
+
+class Reader(nn.Module):
+    """For a close-up: the answers that `engine.dice.network.looks` names, and a map of its top face's pips."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_layer(3, 16, 2, kernel=4), _layer(16, 16))
+        self.middle = nn.Sequential(_layer(16, 32, 2), _layer(32, 32))
+        self.coarse = _layer(32, 64, 2)
+        self.deep = nn.Sequential(_layer(64, 64), _layer(64, 64))
+        self.answers = nn.Sequential(
+            _layer(64, 32, kernel=1),
+            nn.Flatten(),
+            nn.Linear(32 * (SIDE // 8) ** 2, 128, bias=False),
+            nn.BatchNorm1d(128),
+            nn.ReLU(),
+            nn.Linear(128, 16),
+        )
+        self.to_middle, self.to_fine = _layer(64, 32, kernel=1), _layer(32, 16, kernel=1)
+        self.pips = nn.Sequential(nn.Conv2d(16, 4, 3, padding=1), nn.PixelShuffle(2))
+        self.pips[0].bias.data[:] = -4
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        planes = pictures.permute(0, 3, 1, 2).float()
+        planes = planes - planes.mean((2, 3), keepdim=True)
+        fine = self.fine(planes / ((planes * planes).mean((1, 2, 3), keepdim=True) + 16).sqrt())
+        middle = self.middle(fine)
+        coarse = self.coarse(middle)
+        coarse = coarse + self.deep(coarse)
+        pips = self.pips(fine + _doubled(self.to_fine(middle + _doubled(self.to_middle(coarse)))))
+        return self.answers(coarse), pips[:, 0]
+
+
+def export(network: nn.Module, path: Path) -> None:
+    free = {0: "batch", 1: "height", 2: "width"} if isinstance(network, Finder) else {0: "batch"}
+    blank = torch.zeros((1, SIDE, SIDE, 3), dtype=torch.uint8)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        torch.onnx.export(
+            network.eval(), (blank,), path, input_names=["pictures"], dynamic_axes={"pictures": free}, dynamo=False
+        )
