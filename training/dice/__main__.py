@@ -38,7 +38,7 @@ class Stage:
 
 STAGES = (
     Stage("draft", 1000, 1500, 0.009),
-    Stage("measured", 8500, 15_000, 0.005, views=4000, without=LEFT_OUT),
+    Stage("measured", 8500, 14_000, 0.005, views=4000, without=LEFT_OUT),
     Stage("shipped", 1200, 2000, 0.0015, views=6000),
 )
 

@@ -72,13 +72,12 @@ def _part_of(picture: Picture, rng: np.random.Generator) -> Picture:
 
 def _buried(die: Truth, dice: Sequence[Truth]) -> bool:
     """Too little of it shows to learn from."""
-    return (
-        die.hidden > 0.7
-        or (die.covered
+    return die.hidden > 0.7 or (
+        die.covered
         and any(
             other.stacked and other is not die and np.hypot(other.x - die.x, other.y - die.y) < 0.7 * die.size
             for other in dice
-        ))
+        )
     )
 
 

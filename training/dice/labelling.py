@@ -79,7 +79,7 @@ def _corrected(looks: list[Look], faces: Sequence[int]) -> list[Look]:
         return looks
     weakest, *rest = sorted(looks, key=lambda look: look.confidence)
     left = Counter(faces) - Counter(look.face for look in rest)
-    return [replace(weakest, face=next(iter(left))), *rest] if left.total() == 1 and weakest.die > 0.5 else looks
+    return [replace(weakest, face=next(iter(left))), *rest] if left.total() == 1 and weakest.odds > 0 else looks
 
 
 def _labels(looks: Sequence[Look]) -> Dice:

@@ -46,15 +46,14 @@ class Reader(nn.Module):
         self.middle = nn.Sequential(_layer(16, 32, 2), _layer(32, 32))
         self.coarse = _layer(32, 64, 2)
         self.deep = nn.Sequential(_layer(64, 64), _layer(64, 64))
+        self.layout = nn.Sequential(_layer(64, 16, kernel=1), nn.Flatten())
+        # Summing over places counts pips wherever they lie, which a dense layer would have to learn place by place.
+        self.tally = nn.Sequential(_layer(64, 96, kernel=1), nn.AdaptiveAvgPool2d(1), nn.Flatten())
+        features = 16 * (SIDE // 8) ** 2 + 96 + 32
         self.answers = nn.Sequential(
-            _layer(64, 32, kernel=1),
-            nn.Flatten(),
-            nn.Linear(32 * (SIDE // 8) ** 2, 128, bias=False),
-            nn.BatchNorm1d(128),
-            nn.ReLU(),
-            nn.Linear(128, 16),
+            nn.BatchNorm1d(features), nn.Linear(features, 128), nn.BatchNorm1d(128), nn.ReLU(), nn.Linear(128, 16)
         )
-        self.to_middle, self.to_fine = _layer(64, 32, kernel=1), _layer(32, 16, kernel=1)
+        self.to_middle, self.to_fine = nn.Conv2d(64, 32, 1), _layer(32, 16, kernel=1)
         self.pips = nn.Sequential(nn.Conv2d(16, 4, 3, padding=1), nn.PixelShuffle(2))
         self.pips[0].bias.data[:] = -4
 
@@ -65,8 +64,9 @@ class Reader(nn.Module):
         middle = self.middle(fine)
         coarse = self.coarse(middle)
         coarse = coarse + self.deep(coarse)
-        pips = self.pips(fine + _doubled(self.to_fine(middle + _doubled(self.to_middle(coarse)))))
-        return self.answers(coarse), pips[:, 0]
+        top = functional.relu(middle + _doubled(self.to_middle(coarse)))
+        answers = self.answers(torch.cat([self.layout(coarse), self.tally(coarse), top.mean((2, 3))], 1))
+        return answers, self.pips(fine + _doubled(self.to_fine(top)))[:, 0]
 
 
 def export(network: nn.Module, path: Path) -> None:

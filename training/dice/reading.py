@@ -1,7 +1,7 @@
 """What the reader is shown, and what it should answer."""
 
 from collections.abc import Sequence
-from math import cos, exp, log2, sin, tau
+from math import ceil, cos, exp, log2, sin, tau
 
 import cv2
 import numpy as np
@@ -39,9 +39,14 @@ _PIP_SPREAD = 0.9
 
 
 def decoys(finder: Network, examples: Sequence[Example]) -> list[Decoy]:
-    """Where the finder sees a die and there is none."""
-    places = ((example, (c.x, c.y, c.size)) for example in examples for c in find(finder, example.picture))
-    return [(example, place) for example, place in places if _is_no_die(example, place)]
+    """Where the finder sees a die and there is none; the surer it is, the more often a place is listed."""
+    return [
+        (example, (found.x, found.y, found.size))
+        for example in examples
+        for found in find(finder, example.picture)
+        if _is_no_die(example, (found.x, found.y, found.size))
+        for _ in range(ceil(40 * found.heat**3))
+    ]
 
 
 def reader_losses(
@@ -57,8 +62,8 @@ def reader_losses(
     wrong_face = functional.cross_entropy(answers[:, looks.FACES], (face - 1).clamp(0), reduction="none")
     misplaced = _off(answers[:, looks.SHIFT.start : looks.GROWTH + 1], place)
     return {
-        "die": _surprise(answers[:, looks.DIE], die).mean(),
-        "face": 1.5 * (wrong_face * legible).mean(),
+        "die": 1.5 * _surprise(answers[:, looks.DIE], die).mean(),
+        "face": 2 * (wrong_face * legible).mean(),
         "fouls": (_surprise(answers[:, looks.FOULS], fouls).sum(1) * die * (1 - blurred)).mean(),
         "blur": 0.5 * (_surprise(answers[:, looks.BLURRED], blurred) * die).mean(),
         "place": (misplaced * die).mean(),
@@ -88,10 +93,10 @@ def _batch(
     crops, target = np.empty((BATCH, SIDE, SIDE, 3), np.uint8), np.empty(BATCH, _TARGET)
     for row, (kind, blur) in enumerate(rng.random((BATCH, 2))):
         example = examples[rng.integers(len(examples))]
-        if kind < 0.14 and decoys:
+        if kind < 0.17 and decoys:
             example, place = decoys[rng.integers(len(decoys))]
             crop, target[row] = close_up(example.picture, *_jittered(place, rng)), _NO_DIE
-        elif (kind < 0.22 or not len(example.dice)) and _is_no_die(example, place := _near_miss(example, rng)):
+        elif (kind < 0.23 or not len(example.dice)) and _is_no_die(example, place := _near_miss(example, rng)):
             crop, target[row] = close_up(example.picture, *place), _NO_DIE
         else:
             crop, target[row] = _die(example, rng)

@@ -19,7 +19,6 @@ LARGEST = 32
 _FINEST = 960
 """The longest side that is searched."""
 _SMALLEST_SEARCHED = 160
-_STEP = 2.5
 _BLOCK = 8
 _LEAST_ODDS = -1.25
 _MOST_CELLS = 600
@@ -54,7 +53,9 @@ def _levels(picture: Picture) -> Iterator[Picture]:
     level = shrink(picture, min(_FINEST, max(longest // 2, _SMALLEST_SEARCHED)))
     yield level
     while min(level.shape[:2]) > 1.4 * LARGEST:
-        level = shrink(level, round(max(level.shape[:2]) / _STEP))
+        # Small copies cost next to nothing, so they overlap more.
+        side = max(level.shape[:2])
+        level = shrink(level, round(side / (2.5 if side > _SMALLEST_SEARCHED else 1.6)))
         yield level
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log
 
 import cv2
 import numpy as np
@@ -26,8 +27,8 @@ class Look:
     size: float
     heat: float
     """The finder's opinion that this is a die, 0 to 1."""
-    die: float
-    """The chance that it is, from close up. The other chances hold if it is."""
+    odds: float
+    """The log odds that it is, by both networks. The chances below hold if it is."""
     face: int
     confidence: float
     cocked: float
@@ -63,7 +64,7 @@ def look_at(
             y=place.y + dy * place.size,
             size=place.size * 2 ** min(max(answer[GROWTH], -1), 1),
             heat=place.heat,
-            die=chance[DIE],
+            odds=answer[DIE] + 2 * log(place.heat / (1.001 - place.heat)),
             face=best[index],
             confidence=confidences[index],
             cocked=cocked,

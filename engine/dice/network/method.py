@@ -1,9 +1,11 @@
 """The network method from end to end."""
 
+from math import exp
+
 from engine.dice.network.doubts import doubt
 from engine.dice.network.looks import Look
 from engine.dice.network.sessions import Networks, shipped
-from engine.dice.network.survey import Survey, presence, survey
+from engine.dice.network.survey import Survey, survey
 from engine.dice.types import DiceReading, Die
 from engine.types import Picture, Region
 
@@ -41,4 +43,4 @@ def _best_guess(found: Survey, count: int | None) -> list[Look]:
 
 
 def _as_die(look: Look) -> Die:
-    return Die(look.x, look.y, look.size, look.face, look.confidence * presence(look), look.pips)
+    return Die(look.x, look.y, look.size, look.face, look.confidence / (1 + exp(-look.odds)), look.pips)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import hypot, log
-from statistics import median
 
 import cv2
 import numpy as np
@@ -13,10 +12,13 @@ from engine.dice.network.looks import Look, look_at
 from engine.dice.network.sessions import Networks
 from engine.types import Picture, Region
 
-MOST_CANDIDATES = 80
+MOST_CANDIDATES = 120
 
-_CERTAIN, _LIKELY, _POSSIBLE = 0.9, 0.5, 0.12
-_ODD_SIZE = 1.7
+# Log odds that something is a die.
+_PLAIN, _CERTAIN, _POSSIBLE, _HOPELESS = 6, 2, -2, -4
+
+_USUAL_SPREAD = log(1.4)
+_ODD_SIZE_COST = 14
 
 
 @dataclass(frozen=True)
@@ -30,32 +32,29 @@ class Survey:
 
     @property
     def doubtful(self) -> list[Look]:
-        return [look for look in self.dice if presence(look) < _CERTAIN] + self.maybes
+        return [look for look in self.dice if look.odds < _CERTAIN] + self.maybes
 
 
 def survey(networks: Networks, picture: Picture, region: Region | None, die_size: float | None) -> Survey:
     candidates = _inside(region, picture, find(networks.finder, picture))
-    first = [look for look in look_at(networks.reader, picture, candidates[:MOST_CANDIDATES]) if _worth_more(look)]
+    first = look_at(networks.reader, picture, candidates[:MOST_CANDIDATES])
     plain = _apart([look for look in first if _is_plain(look)])
-    unclear = [look for look in first if not any(_overlap(look, other) for other in plain)]
+    sizes = [look.size for look in plain if look.face > 1] + ([die_size] if die_size else [])
+    unclear = [
+        look
+        for look in first
+        if _sized(look, sizes).odds > _HOPELESS and not any(_overlap(look, other) for other in plain)
+    ]
     second = look_at(networks.reader, picture, unclear, mirrored=True)
     looks = _apart([*plain, *map(_merged, unclear, second)])
-
-    sizes = [look.size for look in looks if presence(look) >= _CERTAIN]
-    usual = die_size or (median(sizes) if sizes else None)
-    if usual:
-        looks = [look for look in looks if presence(look) >= _CERTAIN or abs(log(look.size / usual)) < log(_ODD_SIZE)]
+    sizes += [look.size for look in looks if look.odds > _PLAIN and look.face > 1]
+    sizes = sizes or [look.size for look in looks[:1] if look.odds > _CERTAIN]
+    looks = _apart([_sized(look, sizes) for look in looks])
     return Survey(
-        dice=[look for look in looks if presence(look) >= _LIKELY],
-        maybes=[look for look in looks if _POSSIBLE <= presence(look) < _LIKELY],
+        dice=[look for look in looks if look.odds >= 0],
+        maybes=[look for look in looks if _POSSIBLE <= look.odds < 0],
         crowded=len(candidates) > MOST_CANDIDATES,
     )
-
-
-def presence(look: Look) -> float:
-    """The chance that it is a die, by both networks."""
-    yes, no = look.die * look.heat**2, (1 - look.die) * (1 - look.heat) ** 2
-    return yes / (yes + no + 1e-12)
 
 
 def _inside(region: Region | None, picture: Picture, candidates: list[Candidate]) -> list[Candidate]:
@@ -65,13 +64,15 @@ def _inside(region: Region | None, picture: Picture, candidates: list[Candidate]
     return [each for each in candidates if cv2.pointPolygonTest(polygon, (each.x, each.y), False) >= 0]
 
 
-def _worth_more(look: Look) -> bool:
-    return presence(look) > 0.004
-
-
 def _is_plain(look: Look) -> bool:
     fouls = max(look.cocked, look.stacked, look.hidden, look.blurred)
-    return presence(look) > 0.995 and look.confidence > 0.999 and len(look.pips) == look.face and fouls < 0.03
+    return look.odds > _PLAIN and look.confidence > 0.999 and len(look.pips) == look.face and fouls < 0.03
+
+
+def _sized(look: Look, sizes: Sequence[float]) -> Look:
+    """Less likely a die, the further it is in size from all that surely are. A crumb or a letter can pass for a one."""
+    oddness = min((abs(log(look.size / size)) for size in sizes), default=0) - _USUAL_SPREAD
+    return replace(look, odds=look.odds - _ODD_SIZE_COST * oddness) if oddness > 0 else look
 
 
 def _merged(first: Look, second: Look) -> Look:
@@ -80,7 +81,7 @@ def _merged(first: Look, second: Look) -> Look:
     best = second if agreed or second.confidence > first.confidence else first
     return replace(
         best,
-        die=(first.die + second.die) / 2,
+        odds=(first.odds + second.odds) / 2,
         confidence=(first.confidence + second.confidence) / 2 if agreed else best.confidence / 2,
         cocked=(first.cocked + second.cocked) / 2,
         stacked=(first.stacked + second.stacked) / 2,
@@ -92,7 +93,7 @@ def _merged(first: Look, second: Look) -> Look:
 
 def _apart(looks: Sequence[Look]) -> list[Look]:
     kept: list[Look] = []
-    for look in sorted(looks, key=presence, reverse=True):
+    for look in sorted(looks, key=lambda look: -look.odds):
         if not any(_overlap(look, other) for other in kept):
             kept.append(look)
     return kept

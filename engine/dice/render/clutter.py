@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.dice.render import surfaces
 from engine.dice.render.presets import print_craps_layout
-from engine.dice.render.texture import Colour, any_colour, clouds, relight, scaled, speckle, tinted
+from engine.dice.render.texture import Colour, any_colour, clouds, paint, relight, scaled, speckle, tinted
 from engine.dice.render.variety import log_uniform
 from engine.types import Picture
 
-_WORDS = ("PASS", "COME", "FIELD", "BIG", "Small", "2 3 4", "10", "8", "0", "6 to 1", "o.o", "Odds :", "100", "%", "88")
+_LETTERS = list("ABDEOPQRSCabdegoi0123456789004689 .:%&")
 Pixel = tuple[int, int]
 
 
@@ -39,7 +39,10 @@ def any_table(rng: np.random.Generator, width: int, height: int, die_size: float
             return tinted(1 + float(rng.uniform(0.05, 0.4)) * swirl, colour)
     table = surfaces.felt(rng, width, height, colour, rng.uniform(0, 0.06))
     if kind == "craps":
-        print_craps_layout(table, any_colour(rng, 0.1, 0.9), any_colour(rng, value=0.9))
+        cloth = np.asarray(cv2.resize(table, None, fx=(zoom := rng.uniform(1, 2.6)), fy=zoom), np.uint8)
+        print_craps_layout(cloth, any_colour(rng, 0.1, 0.9), any_colour(rng, value=0.9))
+        top, left = rng.integers(np.subtract(cloth.shape[:2], (height, width)) + 1)
+        return cloth[top : top + height, left : left + width].copy()
     return table
 
 
@@ -52,7 +55,8 @@ def _weave(rng: np.random.Generator, width: int, height: int, colour: Colour, pi
     warp, weft = np.sin(x * c + y * s + wobble), np.sin(y * c - x * s + wobble)
     pattern = (warp * weft, (warp + weft) / 2, np.maximum(warp, weft))[int(rng.integers(3))]
     sharp = np.clip((pattern - float(rng.uniform(0, 0.7))) * float(rng.uniform(1, 6)), -1, 1)
-    return tinted(1 + float(rng.uniform(-0.45, 0.45)) * sharp + 0.04 * speckle(rng, width, height, 2), colour)
+    depth = float(rng.uniform(-0.45, 0.45) if rng.random() < 0.7 else rng.choice([-0.95, 0.95]))
+    return tinted(1 + depth * sharp + 0.04 * speckle(rng, width, height, 2), colour)
 
 
 def add_bowl(table: Picture, rng: np.random.Generator) -> None:
@@ -67,7 +71,7 @@ def add_bowl(table: Picture, rng: np.random.Generator) -> None:
 
 def add_clutter(table: Picture, rng: np.random.Generator, die_size: float, things: int) -> None:
     height, width = table.shape[:2]
-    makers = (_chip, _chip, _print, _print, _dots, _cable, _card, _ring, _scribble, _grille, _pebble)
+    makers = (_chip, _chip, _print, _print, _print, _dots, _cable, _card, _ring, _scribble, _grille, _pebble)
     for _ in range(things):
         place = int(rng.integers(width)), int(rng.integers(height))
         colour = any_colour(rng, rng.random() ** 2, rng.choice([0.08, 0.95, rng.random()]))
@@ -92,7 +96,21 @@ def draw_chip(table: Picture, rng: np.random.Generator, place: Pixel, radius: fl
 
 
 def _print(table: Picture, rng: np.random.Generator, place: Pixel, size: float, colour: Colour) -> None:
-    surfaces.write(table, str(rng.choice(_WORDS)), *place, size * rng.uniform(0.3, 1), colour, int(rng.integers(1, 3)))
+    """The holes in bold letters pass for pips."""
+    ink = np.zeros(table.shape[:2], np.uint8)
+    text = "".join(rng.choice(_LETTERS, rng.integers(1, 7)))
+    surfaces.write(ink, text, *place, size * rng.uniform(0.3, 1.2), (255, 255, 255), int(rng.integers(1, 4)))
+    turn = cv2.getRotationMatrix2D(place, rng.uniform(0, 360) * (rng.random() < 0.6), 1)
+    cover = cv2.warpAffine(ink, turn, ink.shape[::-1]).astype(np.float32) / 255
+    paint(table, tinted(np.ones_like(cover), colour), cover)
+
+
+def add_dust(table: Picture, rng: np.random.Generator) -> None:
+    """Lint and crumbs, each of which could be the pip of a one."""
+    height, width = table.shape[:2]
+    for x, y, wide, tall in rng.integers((0, 0, 1, 0), (width, height, 4, 3), (rng.integers(1, 12), 4)).tolist():
+        colour = scaled((255, 255, 255), rng.choice([0.1, 1, rng.random()]))
+        cv2.ellipse(table, (x, y), (wide, tall), rng.uniform(0, 180), 0, 360, colour, -1, cv2.LINE_AA)
 
 
 def _dots(table: Picture, rng: np.random.Generator, place: Pixel, size: float, colour: Colour) -> None:

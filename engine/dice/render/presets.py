@@ -57,12 +57,12 @@ def felt(seed: int = 0, *, width: int = 640, height: int = 480) -> Rig:
 def craps(seed: int = 0, *, width: int = 640, height: int = 480) -> Rig:
     """Red casino dice on a printed layout."""
     backdrop = surfaces.felt(np.random.default_rng(seed), width, height, (112, 84, 18))
-    print_craps_layout(backdrop, (190, 205, 205), (80, 185, 220))
+    print_craps_layout(backdrop, (190, 205, 205), (80, 185, 220), bold=1)
     relight(backdrop, surfaces.vignette(width, height, 0.4))
     return Rig(Camera(width, height, height / 10, distance=30, tilt=0.22), backdrop, styles=(CASINO,))
 
 
-def print_craps_layout(cloth: Picture, ink: Colour, accent: Colour) -> None:
+def print_craps_layout(cloth: Picture, ink: Colour, accent: Colour, bold: int = 2) -> None:
     height, width = cloth.shape[:2]
 
     def rule(left: float, top: float, right: float, bottom: float) -> None:
@@ -71,12 +71,12 @@ def print_craps_layout(cloth: Picture, ink: Colour, accent: Colour) -> None:
 
     for index, number in enumerate(("4", "5", "SIX", "8", "NINE", "10")):
         rule(0.05 + index * 0.15, 0.05, 0.2 + index * 0.15, 0.24)
-        surfaces.write(cloth, number, (0.125 + index * 0.15) * width, 0.145 * height, height / 21, accent)
+        surfaces.write(cloth, number, (0.125 + index * 0.15) * width, 0.145 * height, height / 21, accent, bold)
     bands = (("COME", 0.24, 0.52, 9), ("FIELD  2 3 4 9 10 11 12", 0.52, 0.74, 19), ("PASS LINE", 0.74, 0.94, 12))
     for text, top, bottom, smallness in bands:
         rule(0.05, top, 0.95, bottom)
         colour = accent if "FIELD" in text else ink
-        surfaces.write(cloth, text, width / 2, (top + bottom) / 2 * height, height / smallness, colour)
+        surfaces.write(cloth, text, width / 2, (top + bottom) / 2 * height, height / smallness, colour, bold)
 
 
 def sic_bo(seed: int = 0, *, width: int = 640, height: int = 480) -> Rig:

@@ -62,6 +62,8 @@ def random_scene(
 
     backdrop = clutter.any_table(rng, width, height, die_size) if table is None else table.copy()
     clutter.add_clutter(backdrop, rng, die_size, int(rng.integers(1, 14)) * (rng.random() < 0.6))
+    if rng.random() < 0.4:
+        clutter.add_dust(backdrop, rng)
     if rng.random() < 0.2:
         clutter.add_bowl(backdrop, rng)
     mixed = rng.random() < 0.4
