@@ -103,10 +103,9 @@ def queues() -> Iterator[Finding]:
         yield Finding("Scoring", detail)
     jobs = Job.objects.filter(finished_at=None).count()
     yield Finding("Training", f"{jobs} job{pluralize(jobs)} to finish.")
-    # A roll is in the spool for a moment on its way to the database.
-    if (spooled := max([len(spool.waiting()), *Process.objects.alive().values_list("spooled", flat=True)])) > 1:
+    if spooled := max([len(spool.waiting()), *Process.objects.alive().values_list("spooled", flat=True)]):
         advice = "They are recorded once the camera's process runs and reaches the database."
-        yield Finding("Spool", f"{spooled} caught rolls wait on disk.", Level.WARNING, advice)
+        yield Finding("Spool", f"{spooled} caught roll{pluralize(spooled)} to record.", Level.WARNING, advice)
 
 
 @check("Storage")

@@ -22,7 +22,7 @@ def outage_record(what: str, since: datetime, why: str) -> None:
 @transaction.atomic
 def process_lose(process: Process) -> None:
     ledger.lock(SYSTEM)
-    if Process.objects.filter(pk=process.pk, heard_at=process.heard_at).delete()[0]:
+    if Process.objects.filter(pk=process.pk, heard_at__lte=process.heard_at).delete()[0]:
         _append("process", process.heard_at, f"{process} went silent without stopping.")
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from devices.cameras.owner import Frame
 from engine import pictures
+from engine.types import Picture
 from webapp.accounts.consumers import BAD_MESSAGE, IN_USE, GuardedConsumer
 from webapp.accounts.roles import Can
 from webapp.errors import ConflictError
@@ -18,6 +19,13 @@ from webapp.stations.models import Station
 
 SILENT_S = 2.5
 MOST_PIXELS = 1920 * 1920
+
+
+def decode_live_frame(jpeg: bytes) -> Picture:
+    info = pictures.inspect(jpeg)
+    if info.width * info.height > MOST_PIXELS:
+        raise pictures.PictureError("A live frame may be at most 1920 by 1920 pixels.")
+    return pictures.decode(jpeg)
 
 
 class BrowserCamera:
@@ -43,11 +51,8 @@ class BrowserCamera:
                 raise ConflictError("The station has another camera now.")
             if not self.station.online:
                 leases.owner_report(self.tenure, online=True)
-        info = pictures.inspect(jpeg)
-        if info.width * info.height > MOST_PIXELS:
-            raise pictures.PictureError("A live frame may be at most 1920 by 1920 pixels.")
         self.number += 1
-        frame = Frame(pictures.decode(jpeg), None, self.number, at, captured_at, connection=0)
+        frame = Frame(decode_live_frame(jpeg), None, self.number, at, captured_at, connection=0)
         attend(self.attendant, frame, self.station)
 
     def close(self) -> None:

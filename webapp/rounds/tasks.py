@@ -54,6 +54,11 @@ def frames_of(round: Round) -> list[bytes]:
     return [bytes(data) for data in round.images.filter(role=Image.Role.FRAME).values_list("data", flat=True)]
 
 
+def attempts_clear() -> None:
+    """For a server that starts and knows itself alone: no attempt is still going on."""
+    Round.objects.filter(status=Status.PENDING).exclude(attempted_at=None).update(attempted_at=None)
+
+
 @every(1)
 def sweep() -> None:
     """Queue again whatever the broker or a dead worker dropped."""

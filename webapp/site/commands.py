@@ -119,13 +119,15 @@ def capture(slugs: tuple[str, ...]) -> None:
     _open_to_run("capture")
     from webapp.rounds.capture import run_cameras
     from webapp.rounds.spool import spool
+    from webapp.site.parts import parts
     from webapp.site.process import running
     from webapp.stations.models import Station
     from webapp.stations.relay import run_relay
 
     if unknown := set(slugs) - set(Station.objects.values_list("slug", flat=True)):
         raise RefusalError(f"There is no station {', '.join(sorted(unknown))}.")
-    with running(["capture"], partial(run_cameras, only=slugs), spool.run, run_relay):
+    drivers = [partial(run, only=slugs) for run in (run_cameras, *parts("hardware", "run"))]
+    with running(["capture"], *drivers, spool.run, run_relay):
         click.echo(f"Capture is running: {', '.join(slugs) or 'any network camera'}.")
         threading.Event().wait()
 

@@ -4,10 +4,12 @@ import errno
 import logging
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 from django import db
-from django.http import HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse, UnreadablePostError
 from django.template.loader import render_to_string
 from django.views.defaults import server_error
 
@@ -44,6 +46,20 @@ def answer_failure(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"detail": detail}, status=status, headers={"Retry-After": "2"})
     page = render_to_string("operations/unavailable.html", {"detail": detail})
     return HttpResponse(page, status=status, headers={"Retry-After": "2", "Refresh": "5"})
+
+
+def refuse_unknown_host(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware. Django would refuse only the sign-in, and give no reason. Monitors may come by any name."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        try:
+            if request.path not in ("/healthz", "/metrics"):
+                request.get_host()
+        except DisallowedHost:
+            return HttpResponseBadRequest("This server is not known by that name. See TABLEWATCH_HOSTS.", "text/plain")
+        return respond(request)
+
+    return middleware
 
 
 class BriefOutages(logging.Filter):

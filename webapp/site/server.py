@@ -3,10 +3,12 @@
 import asyncio
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import uvicorn
 from django.conf import settings
+from django.db import DatabaseError
 from django.urls import get_resolver
 from django.utils.module_loading import autodiscover_modules
 
@@ -14,10 +16,13 @@ from webapp import background
 from webapp.ledger.heads import heads
 from webapp.rounds.capture import run_cameras
 from webapp.rounds.spool import spool
+from webapp.rounds.tasks import attempts_clear
 from webapp.site import workers
 from webapp.site.asgi import application
 from webapp.site.limits import MAX_SOCKET_MESSAGE_BYTES
+from webapp.site.parts import parts
 from webapp.site.process import Loop, running
+from webapp.stations.leases import leases_clear
 from webapp.stations.relay import run_relay
 
 URGENT_S = 5
@@ -47,7 +52,10 @@ def run_server(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     if settings.REDIS_URL:
         loops.append(run_relay)
     else:
-        loops += [run_cameras, spool.run]
+        with suppress(DatabaseError):  # On a full disk it still starts, and these lapse by themselves.
+            leases_clear()
+            attempts_clear()
+        loops += [run_cameras, spool.run, *parts("hardware", "run")]
         roles += ["capture", *background.QUEUES]
         for queue in background.QUEUES:
             workers.start_in_thread(queue)

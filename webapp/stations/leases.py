@@ -71,7 +71,20 @@ def lease_expire(slug: str) -> None:
     """If the owner has gone silent, put the outage in the record. It may yet come back, unless another takes over."""
     ledger.lock(slug)
     if lease := lapsed().filter(station=slug).first():
-        camera_report(slug, online=False, why=f"Its process was last heard at {ledger.stamp(lease.renewed_at)[:19]}Z.")
+        _report_silence(lease)
+
+
+@transaction.atomic
+def leases_clear() -> None:
+    """For a server that starts and knows itself alone: no owner is left to wait for."""
+    for lease in Lease.objects.all():
+        _report_silence(lease)
+        lease.delete()
+
+
+def _report_silence(lease: Lease) -> None:
+    why = f"Its process was last heard at {ledger.stamp(lease.renewed_at)[:19]}Z."
+    camera_report(lease.station_id, online=False, why=why)
 
 
 def is_current(tenure: Tenure) -> bool:

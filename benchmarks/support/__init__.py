@@ -1,0 +1,1 @@
+"""What several benchmarks, and the fault tests, stand on."""

@@ -1,0 +1,86 @@
+"""A network camera over a rendered table. Everyone who connects sees the same throws, as with a real one."""
+
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Self
+
+from devices.cameras.camera import Pacer
+from engine.dice.acting.dealer import Dealer
+from engine.dice.acting.scripts import play, throw
+from engine.dice.acting.stage import Stage
+from engine.dice.render import presets
+from engine.pictures import encode_jpeg
+
+FPS = 15
+DICE = 2
+THROWS = 5
+LIES_S = 1.5
+
+
+@cache
+def film() -> list[tuple[list[bytes], list[int]]]:
+    """For each throw, the frames from the rest before it to its own, and its faces. No two show the same."""
+    rig = presets.controlled(3, width=320, height=240, die_size=32)
+    stage, frames = Stage(rig), []
+    throws: list[tuple[list[bytes], list[int]]] = []
+    for moment in play(throw, Dealer(rig, 3, count=DICE, fps=FPS), pause=0, rounds=THROWS):
+        frames.append(encode_jpeg(stage.draw(moment), 85))
+        if moment.outcome:
+            throws.append((frames, list(moment.outcome.faces)))
+            frames = []
+    assert len({tuple(faces) for _, faces in throws}) == THROWS
+    return throws
+
+
+class TableCamera(ThreadingHTTPServer):
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), _Viewer)
+        self.url = f"http://127.0.0.1:{self.server_port}/video.mjpg"
+        self.jpeg = film()[0][0][0]
+        self.thrown: list[list[int]] = []
+        self.stalled = self.vanished = self.closed = False
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.closed = True
+        self.shutdown()
+        self.server_close()
+
+    def throw(self) -> list[int]:
+        """Return as the dice come to rest, and leave them lying."""
+        frames, faces = film()[len(self.thrown) % THROWS]
+        pacer = Pacer(FPS)
+        for self.jpeg in frames:
+            pacer.wait()
+        self.thrown.append(faces)
+        return faces
+
+    def keep_throwing(self, stopping: threading.Event) -> None:
+        while not stopping.wait(LIES_S):
+            self.throw()
+
+
+class _Viewer(BaseHTTPRequestHandler):
+    server: TableCamera
+
+    def do_GET(self) -> None:
+        camera = self.server
+        with suppress(OSError):
+            self.send_response(404 if camera.vanished else 200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            while not (camera.closed or camera.vanished):
+                if not camera.stalled:
+                    jpeg = camera.jpeg
+                    head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+                    self.wfile.write(head.encode() + jpeg + b"\r\n")
+                time.sleep(1 / FPS)
+
+    def log_message(self, *_: object) -> None:
+        pass
