@@ -10,9 +10,10 @@ from engine.coins.ellipses import Array
 from engine.coins.model import NOT_MONEY, SIDES, CoinModel
 from engine.coins.types import NAMES, US_COINS, Side
 
-_MANY_FACES = NAMES.index("quarter")
+MANY_FACES = NAMES.index("quarter")
 """It has had over a hundred reverses, so failing to match one says little against it."""
-_CHANCE = 3.8
+TRACE = 3.8
+"""A score that few other faces reach against any one design."""
 _USUAL_POWER = 0.39
 
 
@@ -86,19 +87,19 @@ def gather(model: CoinModel, faces: Sequence[Face], *, mirrored: bool = False) -
 def features(evidence: Evidence) -> Array:
     """designs x features. One judge weighs them for every design, so a taught one needs no fitting of its own."""
     scores, us = evidence.scores[:-1], len(US_COINS)
-    unmatched = ((matching.MATCHED - scores) / (matching.MATCHED - _CHANCE)).clip(0, 1)
+    unmatched = ((matching.MATCHED - scores) / (matching.MATCHED - TRACE)).clip(0, 1)
     any_us = np.logaddexp.reduce(evidence.look[:us])
     which, money = np.full(len(scores), -np.log(us)), np.zeros(len(scores))
     which[:us], money[:us] = evidence.look[:us] - any_us, any_us - evidence.look[us]
-    many_faces = np.arange(len(scores)) == _MANY_FACES
+    many_faces = np.arange(len(scores)) == MANY_FACES
     columns = [
         np.ones_like(scores),
         unmatched,
         scores.clip(matching.MATCHED, 14) - matching.MATCHED,
         unmatched * many_faces,
-        unmatched * ~many_faces * evidence.clarity,
+        (TRACE - scores).clip(0, 1) * ~many_faces,
         -np.log1p(-which),
-        np.arcsinh(money),
+        np.arcsinh(money.clip(None, 0)),
         (np.arange(len(scores)) < us) * max(evidence.oddity, 0),
     ]
     return np.column_stack(columns)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine import pictures
-from engine.coins import company, objects, scale
+from engine.coins import company, evidence, objects, scale
 from engine.coins.ellipses import Array, Pyramid
 from engine.coins.finder import hidden
 from engine.coins.model import NOT_MONEY, CoinModel
@@ -55,6 +55,8 @@ def verdict(chances: Array, *, alone: bool = True) -> tuple[int, bool]:
 def _coin(model: CoinModel, found: Found, chances: Array, trouble: str | None, zoom: float, *, alone: bool) -> Coin:
     number, sure = verdict(chances, alone=alone)
     outline, confidence = _outline(found.outline, zoom), float(chances[number])
+    # Size and colour alone can't tell a penny from two euro cents.
+    sure &= number in (NOT_MONEY, evidence.MANY_FACES) or found.evidence.scores[number] > evidence.TRACE
     reason = trouble or (None if sure else _doubt(model, found, chances))
     if number == NOT_MONEY:
         return Coin(outline, OTHER, 0, None, confidence, reason)
@@ -64,7 +66,7 @@ def _coin(model: CoinModel, found: Found, chances: Array, trouble: str | None, z
 
 def _doubt(model: CoinModel, found: Found, chances: Array) -> str:
     first, second = np.argsort(-chances)[:2]
-    if max(first, second) < len(model.designs):
+    if max(first, second) < len(model.designs) and chances[second] > 0.02:
         return f"it could be a {model.designs[first].name} or a {model.designs[second].name}"
     return "its design is not a known one" if found.evidence.clarity > -0.1 else "its design can't be made out"
 

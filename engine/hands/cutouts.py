@@ -28,20 +28,16 @@ def cutout(hand: Hand, picture: Picture | None, depth: Depth | None = None) -> P
     square = Square(x, y, float((high - low).max()) + 0.6 * hand.size)
     scale = SIDE / square.side
     places = (points - (x, y)) * scale + SIDE / 2
-    behind = None if depth is None else _behind(hand, square.cut(depth, SIDE))
+    behind = np.zeros((SIDE, SIDE))
+    if depth is not None and hand.distance_mm:
+        behind = square.cut(np.where(depth > 0, depth, hand.distance_mm).astype(np.float32), SIDE) - hand.distance_mm
     if hand.landmarks is not None and picture is not None:
         pixels, mask = square.cut(picture, SIDE), _covered(places, scale * hand.size)
     else:
-        assert behind is not None
         pixels = cv2.cvtColor(np.clip(190 - behind, 70, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
         mask = cv2.fillPoly(np.zeros((SIDE, SIDE), np.uint8), [np.rint(places).astype(np.int32)], 1) > 0
-    if behind is not None:
-        mask &= behind < HAND_DEPTH_MM
+    mask &= behind < HAND_DEPTH_MM
     return cast(Picture, np.where(mask[..., None], pixels, np.array(BACKDROP, np.uint8)))
-
-
-def _behind(hand: Hand, depth: Depth) -> Floats:
-    return depth.astype(np.float32) - (hand.distance_mm or 0) if hand.distance_mm else np.zeros(depth.shape)
 
 
 def _covered(joints: Floats, palm: float) -> NDArray[np.bool]:

@@ -1,7 +1,7 @@
 """Finding the 21 joints of a hand in a colour picture."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,11 +49,13 @@ class Landmarker:
         placed = np.column_stack([square.place(points[:, :2]), points[:, 2] * square.side])
         return Skeleton(float(presence[0]), placed, world.reshape(21, 3))
 
-    def search(self, picture: Picture) -> Skeleton | None:
-        """The clearest hand of a still, trying harder until one is beyond doubt."""
+    def search(self, picture: Picture, plain: Callable[[Skeleton], bool] = lambda _: False) -> Skeleton | None:
+        """The clearest hand of a still, trying harder until one is beyond doubt or its shape is `plain`."""
         best = None
         for seen, square in self._guesses(picture):
             found = self.skeleton(seen, square)
+            if found.presence > BEYOND_DOUBT and plain(found):
+                return found
             # The model is at its best on a square cut by its own landmarks.
             if found.presence > HINT:
                 found = self.skeleton(seen, square_of(found.points))

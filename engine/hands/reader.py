@@ -21,6 +21,8 @@ from engine.types import Picture
 DARK = 30
 """The mean grey level under which depth is read in place of colour."""
 STILL_SIDE = 640
+PLAIN = 0.95
+"""A shape this likely needs no second look."""
 
 _PALM = [0, 5, 9, 13, 17]
 
@@ -42,7 +44,7 @@ class HandReader:
         if depth is not None and (hands := self.find(picture, depth)):
             return min(hands, key=lambda hand: hand.distance_mm or math.inf)
         small = pictures.shrink(picture, STILL_SIDE)
-        skeleton = self._landmarker.search(small)
+        skeleton = self._landmarker.search(small, self._is_plain)
         return self._hand(skeleton, depth, picture.shape[1] / small.shape[1]) if skeleton else None
 
     def find(
@@ -85,6 +87,9 @@ class HandReader:
     @cached_property
     def _bodies(self) -> BodyFinder:
         return BodyFinder(self._folder)
+
+    def _is_plain(self, skeleton: Skeleton) -> bool:
+        return bool(self._shapes.of_skeleton(skeleton.points, skeleton.world).max() > PLAIN)
 
     def _hand(self, skeleton: Skeleton, depth: Depth | None, scale: float = 1.0) -> Hand:
         points = skeleton.points * scale

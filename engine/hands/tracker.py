@@ -15,7 +15,9 @@ from engine.types import Picture
 MOST_HANDS = 2
 SEARCH_EVERY_S = 0.25
 """While a hand is in view and no player is known."""
-BODY_EVERY_S = 0.25
+IDLE_SEARCH_EVERY_S = 0.09
+"""While nobody is there."""
+BODY_EVERY_S = 0.3
 FORGET_S = 0.6
 BEHIND_MM = 400
 """A hand this much farther than another is someone else's."""
@@ -124,7 +126,7 @@ class Tracker:
             if hand and not merged and track.strangeness(hand, at) < 1:
                 track.hand, track.at, track.in_view = hand, at, True
                 seen.append(hand)
-        if not seen or (self._player is None and at - self._searched >= SEARCH_EVERY_S):
+        if at >= self._searched + self._search_interval(bool(seen)):
             found = self._reader.find(picture, depth, glance=self._glance, near=self._last_seen, known=seen)
             self._take_in(list(found), at)
             # A way of looking that worked is tried first next time.
@@ -136,6 +138,11 @@ class Tracker:
         elif not self._player.in_view:
             # Counted from when the player's hand left too, since nobody else is looked for while it is there.
             self._tracks = [t for t in self._tracks if t is self._player or at - max(t.at, self._player.at) <= FORGET_S]
+
+    def _search_interval(self, following: bool) -> float:
+        if following:
+            return math.inf if self._player else SEARCH_EVERY_S
+        return 0 if self._tracks or isinstance(self._awaited, Judge) else IDLE_SEARCH_EVERY_S
 
     def _take_in(self, found: list[Hand], at: float) -> None:
         """Give each hand to the unseen track that it is most like, the best matches first."""

@@ -16,7 +16,7 @@ from engine.coins import evidence, matching, relief, templates
 from engine.coins.ellipses import Array
 from engine.coins.evidence import Evidence, Face
 from engine.coins.matching import Whitening
-from engine.coins.model import SIDES, CoinModel, Network, Templates
+from engine.coins.model import NOT_MONEY, SIDES, CoinModel, Network, Templates
 from engine.coins.types import NAMES, US_COINS
 from training.coins.examples import DRAWN, Example, RimExamples, degraded
 
@@ -78,6 +78,10 @@ def _faces_model(studies: Sequence[Study]) -> CoinModel:
         for label in range(len(US_COINS))
         for pattern, side in _templates([study for study in studies if study.label == label], whitening)
     ]
+    foreign = [study for study in studies if study.label == len(US_COINS) and study.source != DRAWN]
+    if foreign:
+        faces = whitening.patterns(np.stack([study.face.spectrum for study in foreign]))
+        found += [(each, NOT_MONEY, 0) for each, _ in templates.averages(faces, _weights(foreign), least=6, most=10)]
     patterns, labels, sides = map(np.array, zip(*found, strict=True))
     known = Templates(patterns, labels, sides)
     return CoinModel(US_COINS, whitening, known, _UNFITTED, _look(studies), _oddity(studies), _UNFITTED)

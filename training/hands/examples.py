@@ -22,7 +22,7 @@ from engine.hands.shapes import SHAPES, Shape
 from engine.hands.types import Floats
 
 DRAWN_SKELETONS = 20_000
-DRAWN_PATCHES = 24_000
+DRAWN_PATCHES = 26_000
 SKELETONS_A_PICTURE = 3
 PATCHES_A_PICTURE = 8
 
@@ -57,7 +57,8 @@ def labelled(folder: Path, kind: str) -> dict[str, str]:
 def drawn_skeletons(rng: Generator) -> Examples:
     rows = []
     for shape in _shapes(DRAWN_SKELETONS, _SHARES[:-1], rng):
-        joints = posed(shape, rng) @ viewpoint(rng, yaw=40, pitch=20)
+        # A palm hidden behind its fingers comes out too short.
+        joints = posed(shape, rng) * (1, rng.uniform(0.75, 1.1), 1) @ viewpoint(rng, yaw=40, pitch=20)
         # The landmark model is least sure of depth, and its two estimates err apart.
         points, world = (
             joints * (*rng.uniform(0.88, 1.12, 2), rng.uniform(0.5, 1.3))
@@ -131,10 +132,10 @@ def _drawn_depth(shape: Shape, rng: Generator) -> NDArray[np.uint16]:
         top, bottom = np.array([(x, rng.uniform(-100, 120), 160), (x, 400, 160)])
         drawing.draw([(top, bottom, 130, 130)], depth, middle, scale)
     else:
-        drawing.draw(drawing.clutter(rng), depth, middle, scale * rng.uniform(0.3, 1))
-    if rng.random() < 0.3:  # The picture's edge, or a dark sleeve.
-        depth[round(side / 2 + rng.uniform(50, 130) * scale) :] = drawing.FAR_MM + 100
-    # Sensors differ in how much they fatten and smooth; the net shouldn't lean on either.
-    if roughness > 0.8 and scale > 0.42 and rng.random() < 0.5:
-        depth = np.asarray(cv2.erode(depth, np.ones((2, 2), np.uint8)), np.float32)
+        drawing.draw(drawing.clutter(rng), depth, middle, scale * rng.uniform(0.2, 1))
+    if rng.random() < 0.4:  # The picture's edge, or a dark sleeve.
+        depth[round(side / 2 + rng.uniform(40, 120) * scale) :] = drawing.FAR_MM + 100
+    # Sensors differ in how much they fatten what is near, and in how narrow a gap they see.
+    fat, gap = (np.ones((n, n), np.uint8) for n in (rng.choice([1, 1, 2, 1 + int(6 * scale)]), rng.choice([1, 3])))
+    depth = np.asarray(cv2.morphologyEx(cv2.erode(depth, fat), cv2.MORPH_OPEN, gap), np.float32)
     return drawing.sensed(depth, rng, roughness)

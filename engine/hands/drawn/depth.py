@@ -42,7 +42,7 @@ def hand(shape: Shape, rng: Generator, view: Floats) -> list[Limb]:
 def clutter(rng: Generator) -> list[Limb]:
     """A head, a chest, an elbow, a bottle or a heap."""
     origin, down = np.zeros(3), np.array([0.0, 1, 0])
-    match rng.integers(5):
+    match rng.integers(6):
         case 0:
             shoulders = np.array([[-150, 210, 0], [150, 210, 0]]) + np.array([0, 0, rng.uniform(20, 130)])
             nose = np.array([rng.normal(0, 25), 25, -78])
@@ -54,6 +54,9 @@ def clutter(rng: Generator) -> list[Limb]:
         case 2:
             return [(origin, rng.normal(0, 180, 3) * (1, 1, 0) + (0, 0, 120), 40.0, 42.0) for _ in range(2)]
         case 3:
+            turn = rotation(rng.normal(0, 10), rng.normal(0, 25), 0)
+            return [((a - (170, 0, 0)) @ turn, (b - (170, 0, 0)) @ turn, r, s) for a, b, r, s in _figure()]
+        case 4:
             radius = rng.uniform(15, 70)
             return [(origin, down * rng.uniform(0, 400) + (0, 0, rng.uniform(0, 150)), radius, radius)]
     ends = rng.normal(0, (70, 70, 25), (rng.integers(2, 7), 2, 3))

@@ -24,6 +24,7 @@ _BENDS = {
 _THUMBS = {
     "out": ((0.8, 0.55, 0.2), (0.85, 0.5, 0.1), (0.95, 0.25, 0)),
     "up": ((0.65, 0.7, 0.25), (0.6, 0.75, 0.15), (0.7, 0.65, 0)),
+    "raised": ((0.55, 0.7, 0.45), (0.7, 0.5, 0.45), (0.95, 0.1, 0.2)),
     "along": ((0.5, 0.8, 0.3), (0.15, 0.97, 0.15), (0.05, 1, 0.05)),
     "resting": ((0.5, 0.75, 0.45), (0.1, 0.85, 0.5), (-0.4, 0.75, 0.45)),
     "across": ((0.35, 0.7, 0.6), (-0.35, 0.7, 0.55), (-0.85, 0.45, 0.1)),
@@ -34,12 +35,12 @@ _FOLDED = "resting across tucked"
 # Fingers from index to little (| straight, o curled, c loosely curled, r a roof), and the thumbs that go with them.
 _POSES: dict[Shape, tuple[tuple[str, str], ...]] = {
     "rock": (("oooo", "along resting resting across across"),),
-    "paper": (("||||", "out out up up along along tucked"),),
+    "paper": (("||||", "out out up up along along along tucked tucked"),),
     "scissors": (("||oo", _FOLDED), ("||cc", _FOLDED), ("||oo", "across up out along"), ("||co", _FOLDED)),
     "one": (("|ooo", _FOLDED), ("|ooo", "across up out along"), ("|ccc", "across opposed")),
     "three": (("|||o", _FOLDED), ("|||c", _FOLDED), ("c|||", "resting opposed")),
     "other": (
-        *[("oooo", "out")] * 3,
+        *[("oooo", "out up raised")] * 4,
         ("ooo|", "out up across resting"),
         ("|oo|", "out across tucked"),
         ("o|oo", _FOLDED),
@@ -55,6 +56,8 @@ def posed(shape: Shape, rng: Generator) -> Floats:
     fingers, thumbs = _POSES[shape][rng.integers(len(_POSES[shape]))]
     build = np.array([rng.uniform(0.88, 1.12), rng.uniform(0.92, 1.08), 1])
     fan = _FAN * rng.choice([rng.uniform(-2, 3), rng.uniform(3, 17)])
+    if shape == "three":
+        fan = _FAN * rng.uniform(5, 17)
     if shape == "scissors":
         fan[:2] = np.array([1, -0.8]) * rng.uniform(2, 18)
     length, tension = rng.uniform(0.88, 1.1), rng.random(3)

@@ -4,7 +4,8 @@ import { all } from "./dom.js";
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.matches("input, select, textarea");
-  if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const pressing = event.key === "Enter" && event.target instanceof Element && event.target.matches("a, button");
+  if (typing || pressing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const scope = document.querySelector("dialog[open]") ?? document;
   const usable = (/** @type {string} */ selector) =>
     all(selector, HTMLElement, scope).find((element) => element.checkVisibility());
