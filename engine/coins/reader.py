@@ -21,20 +21,21 @@ def read(
     *,
     method: str = DEFAULT_METHOD,
     model: CoinModel | None = None,
+    codebook: Codebook | None = None,
     mm_per_pixel: float | None = None,
     region: Region | None = None,
 ) -> CoinReading:
     """Read still frames of one tray, oldest first. Places are in the last frame's pixels, as is `mm_per_pixel`.
 
     The reading is sure only if the last frame's is, and every other frame shows the same coins.
-    The paper's method has no use for a model, a scale or a region.
+    The paper's method takes a codebook, and has no use for a model, a scale or a region.
     """
     if not len(frames):
         raise ValueError("there is no frame to read")
     if mm_per_pixel is not None and not 0 < mm_per_pixel < math.inf:
         raise ValueError("the scale must be a positive number of millimetres a pixel")
     if _is_paper(method):
-        return vq.read(frames[-1], Codebook.shipped())
+        return vq.read(frames[-1], codebook or Codebook.shipped())
     model = model or CoinModel.shipped()
     *earlier, last = (polar.read(frame, model, mm_per_pixel=mm_per_pixel, region=region) for frame in frames)
     if last.sure and any(reading.names != last.names for reading in earlier):

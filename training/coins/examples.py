@@ -1,6 +1,6 @@
 """What the fit learns from: faces, and rims that are or are not an object's. Each remembers its source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
@@ -10,7 +10,7 @@ import numpy as np
 from engine.coins import relief, render
 from engine.coins.ellipses import Array, Pyramid, circles
 from engine.coins.finder import rims, search
-from engine.coins.types import OTHER, Design
+from engine.coins.types import OTHER
 from training.coins import collages
 from training.coins.clutter import clutter
 from training.coins.photographs import Photograph, misses

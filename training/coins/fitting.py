@@ -18,7 +18,8 @@ from engine.coins.evidence import Evidence, Face
 from engine.coins.matching import Whitening
 from engine.coins.model import NOT_MONEY, SIDES, CoinModel, Network, Templates
 from engine.coins.types import NAMES, US_COINS
-from training.coins.examples import DRAWN, Example, RimExamples, degraded
+from training.coins.examples import DRAWN, Example, RimExamples, collect, degraded
+from training.coins.photographs import Photograph
 
 _FOLDS = 3
 _MOST_JUDGED = 200
@@ -44,6 +45,12 @@ class Study:
         face, *worse = (Face.of(each.pixels) for each in (example, degraded(example, rng), degraded(example, rng)))
         looks = np.stack([each.looks for each in (face, *worse)])
         return cls(example.source, NAMES.index(example.name), example.side, face, looks)
+
+
+def studied(photographs: Sequence[Photograph], seed: int) -> tuple[list[Study], list[RimExamples]]:
+    rng = np.random.default_rng(seed)
+    examples, rims = collect(photographs, rng)
+    return [Study.of(example, rng) for example in examples], rims
 
 
 def fit(studies: Sequence[Study], rims: Sequence[RimExamples], seed: int) -> CoinModel:

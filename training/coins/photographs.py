@@ -2,6 +2,7 @@
 
 import csv
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +45,11 @@ def photographs(folder: Path) -> list[Photograph]:
         )
         for row in _rows(folder / "labels.csv")
     ]
+
+
+def upright_tails(labelled: Sequence[Photograph]) -> list[Photograph]:
+    """What the paper's method reads. Close-ups are nearly all upright."""
+    return [each for each in labelled if not each.scene and each.side == "tails"]
 
 
 def misses(truth: Array, outlines: Array) -> Array:

@@ -2,9 +2,11 @@
 
 import json
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 from statistics import median
 from typing import Any, TypeVar
@@ -51,7 +53,7 @@ class Verdict:
 
 
 def evaluate_labels(
-    labels: Path,
+    labels: Path | Sequence[Row],
     column: str,
     parse: Callable[[str], Label],
     judge: Callable[[Any, Label], Verdict],
@@ -64,7 +66,7 @@ def evaluate_labels(
 
     `judge` and `decode` must pickle. Exits with 1 if any picture couldn't be read.
     """
-    rows = read_table(labels, ["file", column])
+    rows = read_table(labels, ["file", column]) if isinstance(labels, Path) else labels
     examples = [(row, row.parse(column, parse)) for row in rows]
     outcomes = each(partial(_judge_row, judge, decode, column), examples, unit="picture")
     by_source: dict[str, list[Verdict]] = {}
@@ -86,6 +88,19 @@ def evaluate_labels(
         raise click.ClickException(f"{len(rows) - len(verdicts)} of {len(rows)} pictures couldn't be read.")
 
 
+def paired(labelled: Sequence[object], found: Sequence[object]) -> list[tuple[str, str]]:
+    """Labels give no places, so equal ones pair first and the rest in order."""
+    labels, readings = Counter(map(str, labelled)), Counter(map(str, found))
+    same = [(each, each) for each in (labels & readings).elements()]
+    return same + list(zip_longest((labels - readings).elements(), (readings - labels).elements(), fillvalue="none"))
+
+
+def picture_bytes(row: Row) -> bytes:
+    if not row["file"]:
+        raise files.FileError("the file cell is empty")
+    return files.picture_bytes(row.path.parent / _file(row))
+
+
 def _file(row: Row) -> PurePosixPath:
     return PurePosixPath(row["file"].replace("\\", "/"))
 
@@ -101,9 +116,7 @@ def _judge_row(
     """The verdict with a tile if it is a failure, or why the picture can't be read."""
     row, label = example
     try:
-        if not row["file"]:
-            return "the file cell is empty"
-        data = files.picture_bytes(row.path.parent / _file(row))
+        data = picture_bytes(row)
         decoded = decode(data)
     except (files.FileError, pictures.PictureError) as error:
         return str(error)

@@ -2,10 +2,8 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 
 import click
@@ -14,7 +12,7 @@ import numpy as np
 from engine import pictures
 from engine.dice import reader
 from engine.types import Picture, Watcher
-from webapp.batch.evaluation import Verdict, evaluate_labels, labels_argument, sheet_option
+from webapp.batch.evaluation import Verdict, evaluate_labels, labels_argument, paired, sheet_option
 from webapp.batch.reading import Reader, Result, files_argument, json_option, read_files
 
 _SAMPLES_A_TABLE = 6
@@ -113,13 +111,6 @@ def _judge(method: str, picture: Picture, faces: list[int]) -> Verdict:
         reason=shown["reason"],
         sure_and_wrong=free["sure"] and free["faces"] != faces,
         also={"right without count": free["faces"] == faces},
-        pairs=_pairs(faces, counted["faces"]),
+        pairs=paired(faces, counted["faces"]),
         marks=[(die["x"], die["y"], 0.75 * die["size"], str(die["face"])) for die in shown["dice"]],
     )
-
-
-def _pairs(labelled: list[int], found: list[int]) -> list[tuple[str, str]]:
-    """Labels give no places, so equal faces pair first and the rest in order."""
-    labels, readings = Counter(map(str, labelled)), Counter(map(str, found))
-    same = [(face, face) for face in (labels & readings).elements()]
-    return same + list(zip_longest((labels - readings).elements(), (readings - labels).elements(), fillvalue="none"))
