@@ -21,7 +21,7 @@ from webapp.workbench.benches import bench_for
 router = Router(tags=["workbench"])
 
 
-class Source(Schema):
+class Subject(Schema):
     round: Id | None = None
     sample: Id = 0
 
@@ -43,7 +43,7 @@ def prepare_picture(request: HttpRequest, kind: Slug, image: File[UploadedFile])
 
 @router.post("/workbench/{kind}", response=Shown)
 def run_method(
-    request: HttpRequest, kind: Slug, source: Form[Source], image: File[UploadedFile | None] = None
+    request: HttpRequest, kind: Slug, source: Form[Subject], image: File[UploadedFile | None] = None
 ) -> dict[str, object]:
     """Run a paper's method on the image, else a round's picture, else a sample. Further fields set its parameters."""
     authorise(request, Can.VIEW)
