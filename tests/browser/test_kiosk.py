@@ -3,7 +3,8 @@ import json
 from playwright.sync_api import expect
 
 from engine import pictures
-from tests.support.hands import fetched_weights
+from tests.devices.cameras.mjpeg import MjpegServer
+from tests.support.hands import fetched_weights, photograph
 from tests.support.installation import eventually
 from tests.support.kiosk import kiosk_page, throw, wait_for, wave_for_one_game
 
@@ -40,6 +41,21 @@ def test_a_whole_match_with_a_bare_hand(browser, server, datasets):
     assert kept[:4, :4].std(axis=(0, 1)).max() < 2
     assert page.faults == []
     server.post("/stations/hands", retired=True)
+
+
+def test_a_camera_on_the_server_reads_the_throw(browser, server, datasets):
+    fetched_weights()
+    with MjpegServer() as camera:
+        camera.show(photograph(datasets, "scissors"))
+        server.station("wired", "rps", source=camera.url)
+        page = kiosk_page(browser, server, "wired")
+        page.get_by_role("button", name="Play", exact=True).click()
+        wait_for(page, "reveal")
+        page.context.close()
+        server.post("/stations/wired", retired=True)
+    first = played(server, "wired")[0]
+    assert (first["result"]["human"], first["result"]["by"], first["origin"]) == ("scissors", "hand", "camera")
+    assert page.faults == []
 
 
 def test_a_match_by_buttons_in_spanish_outlives_a_reload_and_a_jammed_robot(browser, server):

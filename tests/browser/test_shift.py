@@ -48,6 +48,13 @@ def test_a_shift_at_craps_by_keyboard(browser, server):
     expect(board.get_by_text("12, craps")).to_be_visible()
     expect(page.get_by_text("By hand", exact=True)).to_be_visible()
 
+    open_page("/stations/shift")
+    page.get_by_role("link", name="Report").click()
+    for line in ("All", "Dealer 7", "red-12"):
+        cells = page.get_by_role("row").filter(has=page.get_by_role("rowheader", name=line)).get_by_role("cell")
+        rolls, _pace, *handled = cells.all_inner_texts()
+        assert (rolls, handled) == ("5", ["1", "1", "1", "–"])
+
     rounds = {round["id"]: round for round in server.rounds("shift")}
     assert (rounds[short["id"]]["result"]["faces"], rounds[crowded["id"]]["status"]) == ([3, 5], "void")
     assert {(round["dealer"], round["equipment"]) for round in rounds.values()} == {("Dealer 7", "red-12")}

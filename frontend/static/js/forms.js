@@ -69,7 +69,8 @@ async function submit(form, submitter) {
   if (dialog) show(one(dialog, HTMLDialogElement), answer);
   if (done) toast(done, "good");
   form.dispatchEvent(new CustomEvent("answered", { detail: answer, bubbles: true }));
-  await refresh();
+  // Not awaited, since a busy form ignores presses and a refresh rests before it returns.
+  void refresh();
 }
 
 document.addEventListener("submit", async (event) => {

@@ -20,5 +20,6 @@ export async function checkSeal({ round, turn, robot, nonce }) {
   if (round !== sealed.round || !crypto.subtle) return tell("seal", "seal-unchecked");
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(`${turn}:${robot}:${nonce}`));
   const hash = [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  tell("seal", hash === sealed.commitment ? "seal-kept" : "seal-broken");
+  // A nonce with a colon in it could hide a second move, and so open one hash in two ways.
+  tell("seal", hash === sealed.commitment && !nonce.includes(":") ? "seal-kept" : "seal-broken");
 }
