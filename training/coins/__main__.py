@@ -8,7 +8,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from engine.coins.model import SHIPPED
+from engine.coins.vq import codebook
 from engine.coins.vq import method as vq
+from engine.coins.vq.edges import TEMPLATES, Parameters
 from training.coins.fitting import fit, studied
 from training.coins.photographs import photographs, upright_tails
 
@@ -21,9 +23,9 @@ def main(datasets: Path, seed: int) -> None:
     cv2.setNumThreads(1)
     threadpool_limits(1)
     labelled = photographs(datasets / "coins")
-    tails = upright_tails(labelled)
-    vq.train((each.names[0], each.open()[0]) for each in tails).ship()
-    click.echo(f"Wrote the codebook, from {len(tails)} upright tails.")
+    tails = [(each.names[0], each.open()[0]) for each in upright_tails(labelled)]
+    codebook.ship([vq.train(tails, Parameters(template=number)) for number in range(len(TEMPLATES))])
+    click.echo(f"Wrote {codebook.SHIPPED}, from {len(tails)} upright tails.")
     model = fit(*studied(labelled, seed), seed)
     np.savez_compressed(SHIPPED, allow_pickle=False, **model.to_arrays())
     click.echo(f"Wrote {SHIPPED}: {len(model.templates.patterns)} templates from {len(labelled)} photographs.")

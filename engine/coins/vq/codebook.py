@@ -21,31 +21,33 @@ class Codebook:
     names: tuple[str, ...]
     histograms: Array
     """names x centroids: the chance that one of that coin's edge pixels falls in each cell."""
-    template: int = 0
 
     @classmethod
-    def train(cls, places: Mapping[str, Sequence[Array]], template: int = 0) -> "Codebook":
+    def train(cls, places: Mapping[str, Sequence[Array]]) -> "Codebook":
         """`places` holds, for each coin's name, the edge places of each of its pictures."""
         pooled = {name: np.vstack(each) for name, each in sorted(places.items())}
         everything = np.vstack(list(pooled.values()))
         centroids = lbg(everything[:: 1 + len(everything) // _MOST_PLACES])
         counts = np.array([_counts(each, centroids) + 1 for each in pooled.values()])
-        return cls(centroids, tuple(pooled), counts / counts.sum(axis=1, keepdims=True), template)
+        return cls(centroids, tuple(pooled), counts / counts.sum(axis=1, keepdims=True))
 
     @classmethod
     @cache
-    def shipped(cls) -> "Codebook":
+    def shipped(cls, template: int = 0) -> "Codebook":
         with np.load(SHIPPED) as arrays:
-            return cls(arrays["centroids"], tuple(arrays["names"].tolist()), arrays["histograms"])
-
-    def ship(self) -> None:
-        np.savez_compressed(SHIPPED, centroids=self.centroids, names=self.names, histograms=self.histograms)
+            return cls(arrays["centroids"][template], tuple(arrays["names"].tolist()), arrays["histograms"][template])
 
     def counts(self, places: Array) -> Array:
         return _counts(places, self.centroids)
 
     def log_likelihoods(self, places: Array) -> dict[str, float]:
         return dict(zip(self.names, (np.log(self.histograms) @ self.counts(places)).tolist(), strict=True))
+
+
+def ship(codebooks: Sequence[Codebook]) -> None:
+    """One for each edge template."""
+    centroids, histograms = [each.centroids for each in codebooks], [each.histograms for each in codebooks]
+    np.savez_compressed(SHIPPED, centroids=centroids, names=codebooks[0].names, histograms=histograms)
 
 
 def lbg(places: Array, splits: int = SPLITS) -> Array:

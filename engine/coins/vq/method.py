@@ -7,27 +7,27 @@ import numpy as np
 
 from engine.coins.types import US_COINS, Coin, CoinReading, Outline
 from engine.coins.vq.codebook import Codebook
-from engine.coins.vq.edges import Edges, find_edges
+from engine.coins.vq.edges import USUAL, Edges, Parameters, find_edges
 from engine.types import Picture
 
 _CENTS = {design.name: design.cents for design in US_COINS}
 _NEVER_SURE = "the paper's method takes anything for one upright US coin, and can't tell when it is wrong"
 
 
-def train(examples: Iterable[tuple[str, Picture]], template: int = 0) -> Codebook:
+def train(examples: Iterable[tuple[str, Picture]], parameters: Parameters = USUAL) -> Codebook:
     """From each coin's name and picture. A picture in which nothing stands out from the ground is passed over."""
     places = defaultdict(list)
     for name, picture in examples:
-        if (edges := find_edges(picture, template)) and edges.marked.any():
+        if edges := find_edges(picture, parameters):
             places[name].append(edges.places)
     if len(places) < 2:
         raise ValueError("training needs pictures of at least two kinds of coin, each on a plain background")
-    return Codebook.train(places, template)
+    return Codebook.train(places)
 
 
-def read(picture: Picture, codebook: Codebook) -> CoinReading:
-    edges = find_edges(picture, codebook.template)
-    if edges is None or not edges.marked.any():
+def read(picture: Picture, codebook: Codebook, parameters: Parameters = USUAL) -> CoinReading:
+    edges = find_edges(picture, parameters)
+    if edges is None:
         return CoinReading((), "no coin stands out from the background")
     likelihoods = codebook.log_likelihoods(edges.places)
     name = max(likelihoods, key=likelihoods.__getitem__)
