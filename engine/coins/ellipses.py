@@ -88,6 +88,15 @@ class Pyramid:
             out[levels == level] = remap(self.level(level), *points(scaled[levels == level], grid))
         return out
 
+    def straightened(self, outline: Array, radius: float, side: int) -> Array:
+        """A square in the middle of which the outline is a circle of this radius."""
+        x, y, r, p, q = outline.tolist()
+        level = int(np.log2(max(r / (0.7 * radius), 1)))
+        stretch = np.array([[1 + p, q], [q, 1 - p]]) * r / radius / 2**level
+        corner = (np.array([x, y]) + 0.5) / 2**level - 0.5 - stretch.sum(axis=1) * (side - 1) / 2
+        onto, flags = np.column_stack([stretch, corner]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(self.level(level), onto, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
     def shows(self, x: Array, y: Array) -> Array:
         inside: Array = (x >= 0) & (y >= 0) & (x <= self.width - 1) & (y <= self.height - 1)
         return inside

@@ -26,7 +26,7 @@ class Face:
     @classmethod
     def of(cls, pixels: Array) -> "Face":
         field = relief.ridges(pixels)
-        spectrum = relief.spectra(field, matching.STILL)[0]
+        spectrum = relief.spectra(field, matching.AS_FOUND)[0]
         return cls(field, spectrum, relief.looks(pixels, spectrum))
 
     @property

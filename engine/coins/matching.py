@@ -16,9 +16,11 @@ from engine.coins.relief import CHANNELS, RAYS, RINGS, WAVES
 MATCHED = 6.0
 """A score that chance doesn't reach."""
 STILL = np.zeros((1, 5), np.float32)
+AS_FOUND = relief.places(STILL)
 
 _PERFECT = 24.0
-_GOOD_ENOUGH = 9.0
+_GOOD_ENOUGH = 8.0
+_RIVALS = 4
 _TURNS = np.arange(6) * np.pi / 3
 _WIDE = np.array(
     [(0, 0, grow, 0, 0) for grow in (0, -0.08, -0.04, 0.05, 0.1)]
@@ -64,7 +66,7 @@ def unit(patterns: Array) -> Array:
 
 def correlate(patterns: Array, templates: Array) -> Array:
     """patterns x templates x RAYS: the score at each turn."""
-    products = patterns.transpose(1, 0, 2) @ templates.conj().transpose(1, 2, 0)
+    products = patterns.conj().transpose(1, 0, 2) @ templates.transpose(1, 2, 0)
     pairs = np.ascontiguousarray(products.reshape(WAVES, -1).T).view(np.float32)
     scores: Array = (pairs @ _turns()).reshape(len(patterns), len(templates), RAYS)
     return scores
@@ -86,20 +88,32 @@ def search(field: Array, whitening: Whitening, templates: Array, first: Array) -
     `first` is the scores with the outline as it is. A shadow or a raised rim can put that out by a twentieth.
     """
 
-    def scores_at(steps: Array) -> Array:
-        scores: Array = correlate(whitening.patterns(relief.spectra(field, steps)), templates).max(axis=2)
+    def scores_at(places: Array, tried: Array) -> Array:
+        scores: Array = correlate(whitening.patterns(relief.spectra(field, places)), tried).max(axis=2)
         return scores
 
     if first.max() >= _GOOD_ENOUGH:
         return first, STILL[0]
-    step = _WIDE[scores_at(_WIDE).max(axis=1).argmax()]
-    around = scores_at(step + _NUDGES)
+    wide = first[None] if first.max() > MATCHED else scores_at(_wide_places(), templates)
+    start = int(wide.max(axis=1).argmax())
+    step = _WIDE[start]
+    around = scores_at(_nudged_places(start), templates[np.argsort(-wide[start])[:_RIVALS]])
     leader = around[:, around.max(axis=0).argmax()]
     ahead, behind = leader[1:6], leader[6:]
     bend = np.maximum(2 * leader[0] - ahead - behind, 0.1 * leader[0] + 1e-6)
     last = step + _NUDGE * ((ahead - behind) / (2 * bend)).clip(-1.5, 1.5)
-    scores = scores_at(last[None])[0]
-    return (scores, last) if scores.max() > around[0].max() else (around[0], step)
+    scores = scores_at(relief.places(last[None]), templates)[0]
+    return (scores, last) if scores.max() > wide[start].max() else (wide[start], step)
+
+
+@cache
+def _wide_places() -> Array:
+    return relief.places(_WIDE)
+
+
+@cache
+def _nudged_places(start: int) -> Array:
+    return relief.places(_WIDE[start] + _NUDGES)
 
 
 def _centred(spectra: Array, mean: Array) -> Array:
@@ -111,5 +125,5 @@ def _centred(spectra: Array, mean: Array) -> Array:
 
 @cache
 def _turns() -> Array:
-    terms = np.exp(-2j * np.pi / RAYS * np.outer(np.arange(RAYS), np.arange(WAVES))) * _PERFECT
+    terms = np.exp(2j * np.pi / RAYS * np.outer(np.arange(RAYS), np.arange(WAVES))) * _PERFECT
     return np.ascontiguousarray(terms.astype(np.complex64).view(np.float32).T)

@@ -14,7 +14,7 @@ from engine.types import Picture, Region
 _SURE = 0.95
 _SURE_OTHER = 0.98
 _GUESS_OTHER_ALONE = 0.9
-"""Short of this, the best guess is a coin: with no size to go by, the odds are wary of foreign coins, which are rare."""
+"""Short of this, the best guess is a coin: with no size to go by, the odds are very wary of foreign coins."""
 _WRONG_SIZE = -4.0
 _WORKING_SIDE = 2560
 
@@ -41,8 +41,7 @@ def read(picture: Picture, model: CoinModel, *, mm_per_pixel: float | None, regi
 
 def locate(picture: Picture, model: CoinModel, *, region: Region | None) -> tuple[Outline, ...]:
     pyramid, zoom = _working(picture)
-    rims, roundness = objects.rated_rims(pyramid, model, region)
-    return tuple(_outline(row, zoom) for row in rims.outlines[objects.outermost(rims, roundness)])
+    return tuple(_outline(row, zoom) for row in objects.locate(pyramid, model, region))
 
 
 def verdict(chances: Array, *, alone: bool = True) -> tuple[int, bool]:

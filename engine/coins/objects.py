@@ -1,6 +1,8 @@
 """Which of a picture's rims are objects. A rim proposes one, and the design within it has the last word."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,15 +10,19 @@ from engine.coins import evidence, relief
 from engine.coins.ellipses import Array, Pyramid, moved
 from engine.coins.evidence import Evidence, Face
 from engine.coins.finder import hidden, search
-from engine.coins.finder.rims import Rims
+from engine.coins.finder.rims import NONE, Rims
 from engine.coins.model import CoinModel
 from engine.types import Region
 
 ROUND = 0.5
 _WORTH_A_LOOK = 0.03
 _MAYBE = 0.2
+_LESSER = 0.1
 _SIZE_RANGE = (0.6, 1.9)
 """Beside matched coins, what is outside this range of their sizes is clutter."""
+_FIRST_CIRCLES = 60
+_SAME, _TWIN = 0.1, 0.4
+"""Misses, in radii, within which two rims are one fit, and two fits of one object."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,77 +35,152 @@ class Found:
     odds: Array
     hidden: bool = False
 
+    @cached_property
+    def certain(self) -> bool:
+        return bool(self.evidence.matched and self.odds.max() > 0)
+
     @property
     def merit(self) -> float:
-        """A matched design beats all; then a coin beats the plate under it, and a washer its own hole."""
-        if self.evidence.matched and self.odds.max() > 0:
+        """A matched design beats all; then a coin beats the plate under it."""
+        if self.certain:
             return 1e6 + float(self.evidence.scores.max())
         coin_like = self.roundness > 0.9 and self.odds.max() > -1
         return 1e5 * coin_like + 1e4 * (self.roundness > ROUND) + self.roundness**2 * float(self.outline[2])
 
-    @property
-    def certain(self) -> bool:
-        return self.merit > 1e6
+
+def locate(pyramid: Pyramid, model: CoinModel, region: Region | None) -> Array:
+    """The outlines of the round objects, by their rims alone."""
+    rims, roundness = _rated(model, search.all_rims(pyramid, region))
+    located: Array = rims.outlines[_outermost(rims, roundness)]
+    return located
 
 
-def rated_rims(pyramid: Pyramid, model: CoinModel, region: Region | None) -> tuple[Rims, Array]:
+def find(pyramid: Pyramid, model: CoinModel, region: Region | None) -> list[Found]:
+    hunt, found = _Hunt(pyramid, model), []
+    for number, band in enumerate(search.bands(pyramid, region)):
+        hunt.search(band.circles, band.votes)
+        least = hunt.least_radius()
+        # Tiny circles count only beside a matched coin: any surface's grain has some.
+        found = hunt.objects() if least or number < 2 else found
+        if least > 1.05 * band.least_radius:
+            break
+    return found
+
+
+def outlines(found: Sequence[Found]) -> Array:
+    return np.array([each.outline for each in found], np.float32).reshape(-1, 5)
+
+
+class _Hunt:
+    """Most circles lie within a coin, and need no look once that coin has matched. So the search goes in passes."""
+
+    def __init__(self, pyramid: Pyramid, model: CoinModel) -> None:
+        self.pyramid, self.model = pyramid, model
+        self.found: list[Found] = []
+        self.rims = NONE
+        self.mirrored = False
+
+    def search(self, rough: Array, votes: Array) -> None:
+        left = self._unclaimed(rough)
+        self.rims += search.measured_rims(self.pyramid, rough[left], votes[left], _FIRST_CIRCLES)
+        rims, roundness = _rated(self.model, self.rims)
+        leaders = _outermost(rims, roundness)
+        self._try(rims.outlines[leaders], roundness[leaders])
+
+        left = self._unclaimed(rough)
+        self.rims += search.measured_rims(self.pyramid, rough[left], votes[left])
+        rims, roundness = _rated(self.model, self.rims)
+        self._try(rims.outlines, roundness)
+
+        # A pattern's lines or a holder can pull a rim askew, but all the coins on a table have one shape.
+        left, coins = self._unclaimed(rough), self._coins()
+        if len(coins):
+            rough = np.column_stack([rough[:, :3], np.tile(np.median(coins[:, 3:], axis=0), (len(rough), 1))])
+        rims, roundness = _rated(
+            self.model, search.measured_rims(self.pyramid, rough[left], votes[left], keep_shape=True)
+        )
+        known = search.clashes(rims.outlines, outlines(_chosen(self.found))).any(axis=1)
+        self._try(rims.outlines, np.where(known, roundness.clip(None, _LESSER), roundness))
+
+    def least_radius(self) -> float:
+        """That of the smallest known design, beside the matched coins; 0 if there are none."""
+        sizes = [design.diameter_mm for design in self.model.designs]
+        least = [each.outline[2] * min(sizes) / sizes[each.odds.argmax()] for each in self.found if each.certain]
+        return float(min(least, default=0))
+
+    def objects(self) -> list[Found]:
+        found = _chosen(self.found)
+        return found + self._hidden(found, *_rated(self.model, self.rims))
+
+    def _coins(self) -> Array:
+        return outlines([each for each in self.found if each.certain])
+
+    def _unclaimed(self, rough: Array) -> Array:
+        """Circles of a size with the matched coins, and not on or within one. One partly under a coin is left."""
+        x, y, radius = self._coins().T[:3, :, None]
+        sized = ((rough[:, 2] > 0.9 * _SIZE_RANGE[0] * radius) & (rough[:, 2] < _SIZE_RANGE[1] * radius)).any(axis=0)
+        apart = np.hypot(rough[:, 0] - x, rough[:, 1] - y)
+        left: Array = ~((apart + rough[:, 2] < 1.25 * radius) | (apart < 0.25 * radius)).any(axis=0)
+        return left & sized if len(radius) else left
+
+    def _try(self, rims: Array, roundness: Array) -> None:
+        seen = np.array([each.rim for each in self.found]).reshape(-1, 5)
+        new = (search.misses(rims, seen) + np.abs(rims[:, None, 3:] - seen[:, 3:]).sum(axis=2) > 0.04).all(axis=1)
+        worth = (roundness > _WORTH_A_LOOK) | search.fills_picture(self.pyramid, rims)
+        worth &= new & ~search.clashes(rims, self._coins()).any(axis=1)
+        self.found += self._examined(rims[worth], roundness[worth])
+
+    def _examined(self, rims: Array, roundness: Array, *, hidden: bool = False) -> list[Found]:
+        if not len(rims):
+            return []
+        faces = [Face.of(pixels) for pixels in relief.faces(self.pyramid, rims)]
+        if not len(self._coins()):
+            self.mirrored = evidence.is_mirrored(self.model, faces)
+        gathered = evidence.gather(self.model, faces, mirrored=self.mirrored)
+        return [
+            Found(rim, moved(rim, each.step), chance, each, evidence.log_odds(self.model, each), hidden)
+            for rim, chance, each in zip(rims, roundness, gathered, strict=True)
+        ]
+
+    def _hidden(self, found: list[Found], rims: Rims, roundness: Array) -> list[Found]:
+        if not (money := [each for each in found if each.odds.max() > -1]):
+            return []
+        unclaimed = ~search.clashes(rims.outlines, outlines(found) * (1, 1, 0.5, 1, 1)).any(axis=1)
+        unclaimed |= ~search.clashes(rims.outlines, outlines(found)).any(axis=1)
+        glimpses = np.flatnonzero(hidden.glimpsed(rims, outlines(money)) & unclaimed)
+        glimpses = glimpses[search.survivors(rims.outlines[glimpses], roundness[glimpses])]
+        return self._examined(rims.outlines[glimpses], roundness[glimpses], hidden=True)
+
+
+def _rated(model: CoinModel, rims: Rims) -> tuple[Rims, Array]:
     """Distinct rims, best first, and the chance that each is a round object's."""
-    rims = search.measured_rims(pyramid, region)
     logits = model.rim.logits(rims.measures)[:, 0]
-    order = search.distinct(rims.outlines, logits)
-    return rims[order], np.exp(-np.logaddexp(0, -logits[order]))
+    order = np.argsort(-logits, kind="stable")
+    order = order[~search.copies(rims.outlines[order], _SAME)]
+    chances = np.exp(-np.logaddexp(0, -logits[order]))
+    # A lesser fit of the same object, such as one that follows its shadow, counts only if a design matches in it.
+    return rims[order], np.where(search.copies(rims.outlines[order], _TWIN), chances.clip(None, _LESSER), chances)
 
 
-def outermost(rims: Rims, roundness: Array) -> Array:
-    """The numbers of the round objects, by their rims alone."""
+def _outermost(rims: Rims, roundness: Array) -> Array:
     round_ones = np.flatnonzero(roundness > ROUND)
     merit = roundness[round_ones] ** 2 * rims.outlines[round_ones, 2] ** 0.25
     return round_ones[search.survivors(rims.outlines[round_ones], merit)]
 
 
-def find(pyramid: Pyramid, model: CoinModel, region: Region | None) -> list[Found]:
-    rims, roundness = rated_rims(pyramid, model, region)
-
-    def faces(numbers: Array) -> list[Face]:
-        return [Face.of(pixels) for pixels in relief.faces(pyramid, rims.outlines[numbers])]
-
-    def examined(numbers: Array, seen: list[Face], *, hidden: bool = False) -> list[Found]:
-        gathered = evidence.gather(model, seen, mirrored=mirrored)
-        return [
-            Found(rim, moved(rim, each.step), chance, each, evidence.log_odds(model, each), hidden)
-            for rim, chance, each in zip(rims.outlines[numbers], roundness[numbers], gathered, strict=True)
-        ]
-
-    def clear_of(found: list[Found]) -> Array:
-        clear: Array = ~search.clashes(rims.outlines, outlines(found)).any(axis=1)
-        return clear
-
-    # Most rims lie within a coin, and need no look once that coin has matched.
-    leaders = outermost(rims, roundness)
-    seen = faces(leaders)
-    mirrored = evidence.is_mirrored(model, seen)
-    found = examined(leaders, seen)
-    waiting = (roundness > _WORTH_A_LOOK) | search.fills_picture(pyramid, rims.outlines)
-    waiting[leaders] = False
-    rest = np.flatnonzero(waiting & clear_of([each for each in found if each.certain]))
-    found = _chosen(found + examined(rest, faces(rest)))
-    if money := [each for each in found if each.odds.max() > -1]:
-        unclaimed = ~search.clashes(rims.outlines, outlines(found) * (1, 1, 0.5, 1, 1)).any(axis=1)
-        glimpses = np.flatnonzero(hidden.glimpsed(rims, outlines(money)) & (unclaimed | clear_of(found)))
-        glimpses = glimpses[search.survivors(rims.outlines[glimpses], roundness[glimpses])]
-        found += examined(glimpses, faces(glimpses), hidden=True)
-    return found
-
-
-def outlines(found: list[Found]) -> Array:
-    return np.array([each.outline for each in found], np.float32).reshape(-1, 5)
-
-
 def _chosen(found: list[Found]) -> list[Found]:
     likely = [each for each in found if each.certain or each.roundness > (_MAYBE if each.odds.max() > -2 else ROUND)]
+    rings = outlines([each for each in likely if each.roundness > 0.9])
+    likely = [each for each in likely if each.certain or not _is_hole(each.outline, rings)]
     kept = [likely[n] for n in search.survivors(outlines(likely), np.array([each.merit for each in likely]))]
     radii = outlines([each for each in kept if each.certain])[:, 2]
     if not len(radii):
         return kept
     least, most = _SIZE_RANGE[0] * radii.min(), _SIZE_RANGE[1] * radii.max()
     return [each for each in kept if least < each.outline[2] < most]
+
+
+def _is_hole(outline: Array, rings: Array) -> bool:
+    """A washer's hole, or the core of a coin of two metals."""
+    centred = np.hypot(*(rings[:, :2] - outline[:2]).T) < 0.1 * rings[:, 2]
+    return bool((centred & (outline[2] < 0.8 * rings[:, 2]) & (outline[2] > 0.3 * rings[:, 2])).any())

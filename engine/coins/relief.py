@@ -18,7 +18,7 @@ CHANNELS = 3
 CENTRED = np.array([(SIDE - 1) / 2, (SIDE - 1) / 2, RADIUS, 0, 0], np.float32)
 
 _GRID = polar_grid(0.1, 0.91, RINGS, RAYS)
-_SQUARE = ((np.mgrid[: 2 * SIDE, : 2 * SIDE][::-1] - (2 * SIDE - 1) / 2) / (2 * RADIUS)).astype(np.float32)
+_COLOUR_PLACES = points(CENTRED[None], polar_grid(0.05, 0.85, 9, 32))
 _REACH = np.hypot(*(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)) / RADIUS
 _INSIDE = (_REACH < 0.88).astype(np.float32)
 _NEIGHBOURHOOD = (19, 19)
@@ -31,34 +31,38 @@ def faces(pyramid: Pyramid, outlines: Array) -> Array:
     """outlines x SIDE x SIDE x BGR."""
     out = np.empty((len(outlines), SIDE, SIDE, 3), np.uint8)
     for face, outline in zip(out, outlines, strict=True):
-        cv2.resize(pyramid.sample(outline[None], _SQUARE, 1.4 * RADIUS)[0], (SIDE, SIDE), face)
+        cv2.resize(pyramid.straightened(outline, 2 * RADIUS, 2 * SIDE), (SIDE, SIDE), face)
     return out
 
 
 def ridges(face: Array) -> Array:
-    """SIDE x SIDE x 3: the cosine and sine of twice each edge's angle, and how much of an edge it is."""
+    """3 x SIDE x SIDE: the cosine and sine of twice each edge's angle, and how much of an edge it is."""
     grey = cv2.transform(face.astype(np.float32), np.array([[0.114, 0.587, 0.299]]))
     dx, dy = cv2.Scharr(grey, cv2.CV_32F, 1, 0, scale=1 / 32), cv2.Scharr(grey, cv2.CV_32F, 0, 1, scale=1 / 32)
     xx, yy = dx * dx, dy * dy
     usual = cv2.blur(np.sqrt(xx + yy) * _INSIDE, _NEIGHBOURHOOD) / _INSIDE_NEAR
     weight = 1 / (xx + yy + usual**2 + 0.05)
-    return cv2.GaussianBlur(cv2.merge([(xx - yy) * weight, 2 * dx * dy * weight, (xx + yy) * weight]), (7, 7), 1.2)
+    return np.array([cv2.GaussianBlur(part * weight, (7, 7), 1.2) for part in (xx - yy, 2 * dx * dy, xx + yy)])
 
 
-def spectra(field: Array, steps: Array) -> Array:
-    """steps x CHANNELS x RINGS x WAVES: the ridges round each ring, with the outline moved by each step."""
-    cosine, sine, edge = np.moveaxis(remap(field, *points(moved(CENTRED, steps), _GRID)), -1, 0)
-    (c, s), waves = _turning(), _waves()
-    rings = np.stack([cosine * c + sine * s, sine * c - cosine * s, edge], axis=1)
-    out: Array = (rings.reshape(-1, RAYS) @ waves).view(np.complex64).reshape(len(steps), CHANNELS, RINGS, WAVES)
-    return out
+def places(steps: Array) -> Array:
+    """Where on a face the polar grid falls, with the outline moved by each step."""
+    return np.array(points(moved(CENTRED, steps), _GRID)).reshape(2, -1, RAYS)
+
+
+def spectra(field: Array, places: Array) -> Array:
+    """steps x CHANNELS x RINGS x WAVES: the ridges round each ring."""
+    cosine, sine, edge = (cv2.remap(part, places[0], places[1], cv2.INTER_LINEAR) for part in field)
+    c, s = _turning()
+    waves = np.array([rings @ _waves() for rings in (cosine * c + sine * s, sine * c - cosine * s, edge)])
+    return waves.view(np.complex64).reshape(CHANNELS, -1, RINGS, WAVES).swapaxes(0, 1)
 
 
 def looks(face: Array, spectrum: Array) -> Array:
     """What no turn changes: the face's tint, other colours, then the strength of each band of waves in each zone."""
     power = np.add.reduceat(np.abs(spectrum) ** 2, _BANDS, axis=2)
     bands = np.log(power.reshape(CHANNELS, _ZONES, -1, len(_BANDS)).mean(axis=2) + 1e-4)
-    samples = remap(face, *points(CENTRED[None], polar_grid(0.05, 0.85, 9, 32)))[0]
+    samples = remap(face, *_COLOUR_PLACES)[0]
     blue, green, red = np.moveaxis(np.log(samples + np.float32(6)), -1, 0)
     tones = np.stack([red - green, green - blue, green])
     redness, yellowness, light = tones.mean(axis=(1, 2))

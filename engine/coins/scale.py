@@ -45,7 +45,9 @@ def size_odds(found: Sequence[Found], diameters_mm: Array, side: int, mm_per_pix
         strays = np.abs(own - expected) / np.sqrt(variance + noise)
         anchors &= strays < max(3, 2 * np.median(strays[anchors]))
         expected, variance = _from_the_others(terms, own, anchors / noise, mm_per_pixel)
-    usual, stray = (_normal(implied - expected[:, None], (variance + w)[:, None]) for w in (noise, noise + _STRAY_SPREAD**2))
+    usual, stray = (
+        _normal(implied - expected[:, None], (variance + w)[:, None]) for w in (noise, noise + _STRAY_SPREAD**2)
+    )
     fits = _OTHER_SIZES * ((1 - _STRAYS) * usual + _STRAYS * stray)
     return np.where(variance[:, None] < 1, np.log(fits + 1e-4), 0)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.coins import evidence, matching, method, relief, scale, templates
+from engine.coins import evidence, matching, method, relief, templates
 from engine.coins.ellipses import Array, Pyramid
 from engine.coins.evidence import Face
 from engine.coins.model import NOT_MONEY, SIDES, CoinModel, Templates

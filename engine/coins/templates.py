@@ -17,7 +17,9 @@ def averages(patterns: Array, weights: Array, *, least: int, most: int) -> Itera
     """Templates, commonest first, each with the numbers of the examples in it: at least `least` of them."""
     free = np.ones(len(patterns), bool)
     seeds = np.linspace(0, len(patterns) - 1, min(len(patterns), _MOST_SEEDS)).astype(int)
-    likeness = np.hstack([correlate(patterns, patterns[seed, None]).max(axis=2) for seed in seeds]).T
+    likeness = np.vstack(
+        [correlate(patterns[some], patterns).max(axis=2) for some in np.array_split(seeds, 8) if len(some)]
+    )
     untried = np.ones(len(seeds), bool)
     while most and (open_seeds := np.flatnonzero(untried & free[seeds])).size:
         crowding = np.sort(likeness[open_seeds] * free, axis=1)[:, -_NEIGHBOURS - 1 :].sum(axis=1)

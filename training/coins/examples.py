@@ -13,7 +13,7 @@ from engine.coins.finder import rims, search
 from engine.coins.types import OTHER
 from training.coins import collages
 from training.coins.clutter import clutter
-from training.coins.photographs import Photograph, misses
+from training.coins.photographs import Photograph
 
 DRAWN = "drawn"
 """The source of what no photograph went into."""
@@ -42,7 +42,7 @@ def collect(photographs: Sequence[Photograph], rng: np.random.Generator) -> tupl
     for photograph in photographs:
         picture, truth = photograph.open()
         pyramid = Pyramid(picture)
-        seen = search.measured_rims(pyramid)
+        seen = search.all_rims(pyramid)
         found.append(_labelled(photograph.source, seen, truth, photograph.names))
         for name, pixels in zip(photograph.names, relief.faces(pyramid, _outlines(pyramid, seen, truth)), strict=True):
             faces.append(Example(photograph.source, name, photograph.side, pixels))
@@ -65,13 +65,13 @@ def _outlines(pyramid: Pyramid, seen: rims.Rims, truth: Array) -> Array:
     """The finder's own outline for each labelled coin, so that the fit sees faces as the reader will."""
     near = rims.fit(pyramid, rims.snap(pyramid, circles(*truth.T))[0])
     outlines = np.vstack([seen.outlines, near.outlines])
-    merit = np.append(seen.support.mean(axis=1), near.support.mean(axis=1)) - misses(truth, outlines)
+    merit = np.append(seen.support.mean(axis=1), near.support.mean(axis=1)) - search.misses(truth, outlines)
     chosen: Array = outlines[merit.argmax(axis=1)]
     return chosen
 
 
 def _labelled(source: str, seen: rims.Rims, truth: Array, names: Sequence[str]) -> RimExamples:
-    off = misses(truth, seen.outlines)
+    off = search.misses(truth, seen.outlines)
     real = off.min(axis=0) < 0.17
     # Holders, holes and printed rings are truly round, so they teach nothing either way.
     x, y, radius = truth.T[:, :, None]
@@ -88,4 +88,4 @@ def _collage(coins: Sequence[Example], kind: str, rng: np.random.Generator) -> R
     spots = collages.tilted(spots, rng.uniform(0, 40), _COLLAGE_SIZE[1])
     picture = collages.lay(collages.surface(kind, *_COLLAGE_SIZE, rng), [coin.pixels for coin in chosen], spots, rng)
     truth = np.array([(spot.x, spot.y, spot.radius) for spot in spots])
-    return _labelled(chosen[0].source, search.measured_rims(Pyramid(picture)), truth, [coin.name for coin in chosen])
+    return _labelled(chosen[0].source, search.all_rims(Pyramid(picture)), truth, [coin.name for coin in chosen])

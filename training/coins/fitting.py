@@ -101,10 +101,10 @@ def _templates(studies: Sequence[Study], whitening: Whitening) -> Iterator[tuple
     for number, first in enumerate(matching.correlate(patterns, common).max(axis=2)):
         if first.max() < matching.MATCHED:
             field = studies[number].face.field
-            for seen in (field, field[:, ::-1] * np.array([1, -1, 1], np.float32)):
+            for seen in (field, field[..., ::-1] * np.array([[[1]], [[-1]], [[1]]], np.float32)):
                 scores, step = matching.search(seen, whitening, common, 0 * first)
                 if scores.max() > matching.MATCHED:
-                    patterns[number] = whitening.patterns(relief.spectra(seen, step[None]))[0]
+                    patterns[number] = whitening.patterns(relief.spectra(seen, relief.places(step[None])))[0]
                     break
     for template, members in templates.averages(patterns, weights, least=3, most=24):
         votes = Counter(studies[member].side for member in members)

@@ -52,13 +52,6 @@ def upright_tails(labelled: Sequence[Photograph]) -> list[Photograph]:
     return [each for each in labelled if not each.scene and each.side == "tails"]
 
 
-def misses(truth: Array, outlines: Array) -> Array:
-    """truth x outlines: how far off each is in place and size, in radii."""
-    x, y, radius = truth.T[:3, :, None]
-    off: Array = (np.hypot(outlines[:, 0] - x, outlines[:, 1] - y) + np.abs(outlines[:, 2] - radius)) / radius
-    return off
-
-
 def _rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as table:
         return list(csv.DictReader(table))

@@ -1,9 +1,12 @@
 """Where circles may be, at every size: a Hough transform of edge directions, done as a convolution.
 
-Directions count and strengths hardly do, so a grey coin on grey shows as well as a bright one. Stripes and grain cancel.
+Directions count and strengths hardly do, so a grey coin on grey shows as well as a bright one.
+Stripes and grain cancel.
 """
 
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, reduce
 
 import cv2
 import numpy as np
@@ -11,7 +14,7 @@ import numpy as np
 from engine import pictures
 from engine.coins.ellipses import Array, Pyramid, circles
 
-SEARCH_SIDE = 512
+_SEARCH_SIDE = 512
 _RADII = 6.4 * 2 ** (np.arange(4) / 4)
 """One octave, searched at each half size."""
 _MARGIN = 14
@@ -20,33 +23,64 @@ _NOISE = 14.0
 _LEAST_VOTE = 0.29
 _CLOSE_UPS = (0.49, 0.43, 0.37)
 """Radii, as shares of the short side, always tried in the middle: a close-up's lettering can outvote its rim."""
-_MOST = 300
 _SUM = np.ones((1, 3), np.float32)
 
 
-def propose(pyramid: Pyramid) -> tuple[Array, Array]:
-    """Circles, best first, and the share of each one's rim that voted for it."""
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The circles of a range of sizes, best first."""
+
+    circles: Array
+    votes: Array
+    """The share of each one's rim that voted for it."""
+    least_radius: float
+
+
+def bands(pyramid: Pyramid) -> Iterator[Band]:
+    """Large circles, then small, then tiny ones. Each band costs four times the last: stop once one will do."""
+    longest, short = max(pyramid.width, pyramid.height), min(pyramid.width, pyramid.height)
+    side = min(_SEARCH_SIDE, max(longest * 2 // 3, 64))
+    finest, *rest = _octaves(pyramid, side)
+    middle = (pyramid.width - 1) / 2, (pyramid.height - 1) / 2
+    close_ups = np.array([(*middle, share * short, _LEAST_VOTE) for share in _CLOSE_UPS])
+    yield _band(rest, close_ups, 2 * finest[1])
+    yield _band([finest], close_ups[:0], finest[1])
+    if side == _SEARCH_SIDE:
+        finest = next(_octaves(pyramid, 2 * side))
+        yield _band([finest], close_ups[:0], finest[1])
+
+
+def _octaves(pyramid: Pyramid, side: int) -> Iterator[tuple[list[Array], float]]:
+    """Directions at this size and each half of it, and the picture's pixels to one of theirs."""
     longest = max(pyramid.width, pyramid.height)
-    level = max(0, int(np.log2(longest / SEARCH_SIDE)))
-    image: Array = pictures.shrink(pyramid.level(level), min(SEARCH_SIDE, max(longest * 2 // 3, 64)))
-    scale = longest / max(image.shape[:2])
-    found, finer = [np.empty((0, 4))], None
-    while min(image.shape[:2]) >= 1.8 * _RADII[0]:
+    image: Array = pictures.shrink(pyramid.level(max(0, int(np.log2(longest / side)))), side)
+    scale, own = longest / max(image.shape[:2]), _directions(image)
+    yield own, scale
+    while min(image.shape[:2]) >= 3.6 * _RADII[0]:
+        image, scale, finer = _half(image), 2 * scale, own
         own = _directions(image)
         # A thin rim is lost when the picture is halved, but not when its directions are.
-        field = (
-            own
-            if finer is None
-            else [cv2.addWeighted(a, 0.5, _half(b), 0.7, 0) for a, b in zip(own, finer, strict=True)]
-        )
+        yield [cv2.addWeighted(a, 0.5, _half(b), 0.7, 0) for a, b in zip(own, finer, strict=True)], scale
+
+
+def _band(octaves: list[tuple[list[Array], float]], first: Array, least_scale: float) -> Band:
+    found = [np.empty((0, 4))]
+    for field, scale in octaves:
         x, y, radius, vote = _peaks(field)
         found.append(np.column_stack([(x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5, radius * scale, vote]))
-        image, scale, finer = _half(image), 2 * scale, own
     rows = np.vstack(found)
-    rows = _distinct(rows[np.argsort(-rows[:, 3])[: 2 * _MOST]])[:_MOST]
-    middle, side = ((pyramid.width - 1) / 2, (pyramid.height - 1) / 2), min(pyramid.width, pyramid.height)
-    rows = np.vstack([rows, [(*middle, share * side, _LEAST_VOTE) for share in _CLOSE_UPS]])
-    return circles(*rows.T[:3]), rows[:, 3]
+    rows = np.vstack([first, rows[np.argsort(-rows[:, 3])]])
+    return Band(circles(*rows.T[:3]), rows[:, 3], least_scale * _RADII[0])
+
+
+def best(rough: Array, votes: Array, most: int) -> Array:
+    """The numbers of the first circles, without near copies. Those for a close-up are all kept."""
+    x, y, radius = rough[: 2 * most].T[:3]
+    same = ((x - x[:, None]) ** 2 + (y - y[:, None]) ** 2 < (0.25 * radius) ** 2) & (
+        np.abs(radius / radius[:, None] - 1) < 0.22
+    )
+    voted = votes[: 2 * most, None] > _LEAST_VOTE
+    return np.flatnonzero(~(np.triu(same, 1) & voted & voted.T).any(axis=0))[:most]
 
 
 def _half(image: Array) -> Array:
@@ -72,7 +106,7 @@ def _peaks(field: list[Array]) -> tuple[Array, Array, Array, Array]:
         cv2.idft(cv2.mulSpectrums(cosine, a, 0) + cv2.mulSpectrums(sine, b, 0), flags=cv2.DFT_REAL_OUTPUT)
         for a, b in _rings(rows, columns)
     ]
-    best = np.maximum.reduce(votes)[:height, :width]
+    best = reduce(cv2.max, votes)[:height, :width]
     peaks = (best >= cv2.dilate(best, np.ones((5, 5), np.uint8))) & (best > _LEAST_VOTE)
     y, x = np.divmod(np.flatnonzero(peaks), width)
     return x, y, _RADII[np.argmax([vote[y, x] for vote in votes], axis=0)], best[y, x]
@@ -93,12 +127,3 @@ def _rings(rows: int, columns: int) -> list[tuple[Array, Array]]:
     return [
         (spectrum(ring * np.cos(angle) / ring.sum()), spectrum(ring * np.sin(angle) / ring.sum())) for ring in rings
     ]
-
-
-def _distinct(rows: Array) -> Array:
-    x, y, radius = rows.T[:3].astype(np.float32)
-    same = ((x - x[:, None]) ** 2 + (y - y[:, None]) ** 2 < (0.25 * radius) ** 2) & (
-        np.abs(radius / radius[:, None] - 1) < 0.22
-    )
-    kept: Array = rows[~np.triu(same, 1).any(axis=0)]
-    return kept

@@ -29,17 +29,23 @@ class Rims:
     def __getitem__(self, which: Array) -> "Rims":
         return Rims(self.outlines[which], self.support[which], self.shown[which], self.measures[which])
 
+    def __add__(self, more: "Rims") -> "Rims":
+        return Rims(*map(np.concatenate, zip(vars(self).values(), vars(more).values(), strict=True)))
 
-def snap(pyramid: Pyramid, rough: Array) -> tuple[Array, Array]:
+
+NONE = Rims(np.empty((0, 5), "f"), np.empty((0, RAYS), "f"), np.empty((0, RAYS), bool), np.empty((0, 19), "f"))
+
+
+def snap(pyramid: Pyramid, rough: Array, *, keep_shape: bool = False) -> tuple[Array, Array]:
     """The best of a fixed set of ellipses near each circle, and how well edges line up along it."""
     strength, along = _edges(pyramid.sample(rough, polar_grid(*_WIDE), 14), _WIDE)
-    steps, paths = _nearby()
+    steps, paths = _nearby(keep_shape)
     evidence = (along * np.sqrt(strength / (strength.mean(axis=(1, 2), keepdims=True) + 1))).reshape(len(rough), -1)
     best = (evidence @ paths).argmax(axis=1)
     return moved(rough, steps[best]), np.einsum("nk,kn->n", along.reshape(len(rough), -1), paths[:, best])
 
 
-def fit(pyramid: Pyramid, outlines: Array) -> Rims:
+def fit(pyramid: Pyramid, outlines: Array, *, keep_shape: bool = False) -> Rims:
     """Pull each outline onto the edges near it, ignoring the rays that stray."""
     strip = pyramid.sample(outlines, polar_grid(*_NARROW), 28)
     strength, along = _edges(strip, _NARROW)
@@ -47,10 +53,11 @@ def fit(pyramid: Pyramid, outlines: Array) -> Rims:
     crisp = np.maximum(strength - _surroundings(strength.shape[1]) @ strength, 0)
     evidence = along**2 * crisp / (crisp.max(axis=1, keepdims=True) + 1)
     steps = np.zeros((len(outlines), 5), np.float32)
+    stiffness = np.diag(np.array([0.1] * 3 + [1e3 if keep_shape else 0.5] * 2, np.float32))
     for width in (0.04, 0.03, 0.02, 0.02):
         near = evidence * np.exp(-0.5 / width**2 * (offsets[:, None] - (steps @ basis.T)[:, None]) ** 2)
         weight, pull = near.sum(axis=1), offsets @ near
-        normal = (basis.T * weight[:, None]) @ basis + np.diag(np.float32([0.1, 0.1, 0.1, 0.5, 0.5]))
+        normal = (basis.T * weight[:, None]) @ basis + stiffness
         steps = np.linalg.solve(normal, (pull @ basis)[..., None])[..., 0]
     fitted = moved(outlines, steps.clip(-0.15, 0.15))
     fitted[:, 3:] = fitted[:, 3:].clip(-_MAX_STRETCH, _MAX_STRETCH)
@@ -118,10 +125,10 @@ def _basis(rays: int) -> Array:
 
 
 @cache
-def _nearby() -> tuple[Array, Array]:
+def _nearby(keep_shape: bool) -> tuple[Array, Array]:
     """The steps to try, and for each the weights that average the wide strip along it."""
     shifts = [(x, y) for x, y in product(np.arange(-2, 3) * 0.05, repeat=2) if np.hypot(x, y) < 0.12]
-    rounds = ((0.0, 1), (0.05, 6), (0.1, 12), (0.155, 14))
+    rounds = ((0.0, 1), (0.05, 6), (0.1, 12), (0.155, 14))[: 1 if keep_shape else None]
     shapes = [size * np.exp(2j * np.pi * turn / turns) for size, turns in rounds for turn in range(turns)]
     tried = product(shifts, np.arange(-3, 4) * 0.045, shapes)
     steps = np.array([(x, y, grow, shape.real, shape.imag) for (x, y), grow, shape in tried], np.float32)

@@ -1,29 +1,52 @@
-"""The finder's front half: every outline in a picture that might be a round object."""
+"""The finder's front half: outlines in a picture that might be round objects, and how they stand to each other."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
 
 from engine.coins.ellipses import Array, Pyramid
 from engine.coins.finder import candidates, rims
+from engine.coins.finder.candidates import Band
 from engine.coins.finder.rims import Rims
 from engine.types import Region
 
+_MOST_CIRCLES = 200
 _LINED_UP = 0.6
-_SAME = 0.1
 
 
-def measured_rims(pyramid: Pyramid, region: Region | None = None) -> Rims:
-    rough, votes = candidates.propose(pyramid)
-    snapped, lined_up = rims.snap(pyramid, rough)
-    kept = (lined_up > _LINED_UP) | fills_picture(pyramid, rough)
-    found = rims.fit(pyramid, snapped[kept])
+def bands(pyramid: Pyramid, region: Region | None) -> Iterator[Band]:
+    for band in candidates.bands(pyramid):
+        if region is None:
+            yield band
+            continue
+        polygon = (np.array(region) * (pyramid.width, pyramid.height)).astype(np.float32)
+        inside = [cv2.pointPolygonTest(polygon, centre, False) >= 0 for centre in band.circles[:, :2].tolist()]
+        yield replace(band, circles=band.circles[inside], votes=band.votes[inside])
+
+
+def all_rims(pyramid: Pyramid, region: Region | None = None) -> Rims:
+    """Of every size but the tiny, which only a matched design can tell from a surface's grain."""
+    large, small = (measured_rims(pyramid, band.circles, band.votes) for band in islice(bands(pyramid, region), 2))
+    return large + small
+
+
+def measured_rims(
+    pyramid: Pyramid, rough: Array, votes: Array, most: int = _MOST_CIRCLES, *, keep_shape: bool = False
+) -> Rims:
+    """The rims near the first `most` distinct circles."""
+    tried = candidates.best(rough, votes, most)
+    if not len(tried):
+        return rims.NONE
+    snapped, lined_up = rims.snap(pyramid, rough[tried], keep_shape=keep_shape)
+    kept = (lined_up > _LINED_UP) | fills_picture(pyramid, rough[tried])
+    if not kept.any():
+        return rims.NONE
+    found = rims.fit(pyramid, snapped[kept], keep_shape=keep_shape)
     size = np.log(found.outlines[:, 2].clip(10, 40))
-    found = replace(found, measures=np.column_stack([found.measures, votes[kept], lined_up[kept], size]))
-    return (
-        found if region is None else found[_within(found.outlines, np.array(region) * (pyramid.width, pyramid.height))]
-    )
+    return replace(found, measures=np.column_stack([found.measures, votes[tried][kept], lined_up[kept], size]))
 
 
 def fills_picture(pyramid: Pyramid, outlines: Array) -> Array:
@@ -31,12 +54,17 @@ def fills_picture(pyramid: Pyramid, outlines: Array) -> Array:
     return fills
 
 
-def distinct(outlines: Array, merit: Array) -> Array:
-    """The numbers of the outlines, best first, without near copies of a better one."""
-    order = np.argsort(-merit, kind="stable")
-    x, y, radius = outlines[order].T[:3]
-    same = np.hypot(x - x[:, None], y - y[:, None]) + np.abs(radius - radius[:, None]) < _SAME * radius
-    return order[~np.triu(same, 1).any(axis=0)]
+def misses(outlines: Array, others: Array) -> Array:
+    """outlines x others: how far off each other is in place and size, in radii."""
+    x, y, radius = outlines.T[:3, :, None]
+    off: Array = (np.hypot(others[:, 0] - x, others[:, 1] - y) + np.abs(others[:, 2] - radius)) / radius
+    return off
+
+
+def copies(outlines: Array, within: float) -> Array:
+    """Which outlines miss an earlier one by less than this."""
+    near: Array = np.triu(misses(outlines, outlines) < within, 1).any(axis=0)
+    return near
 
 
 def clashes(outlines: Array, others: Array) -> Array:
@@ -55,8 +83,3 @@ def survivors(outlines: Array, merit: Array) -> Array:
         if not clashing[number, kept].any():
             kept.append(number)
     return np.array(kept, int)
-
-
-def _within(outlines: Array, corners: Array) -> Array:
-    polygon = corners.astype(np.float32)
-    return np.array([cv2.pointPolygonTest(polygon, centre, False) >= 0 for centre in outlines[:, :2].tolist()], bool)
