@@ -38,8 +38,8 @@ class Stage:
 
 STAGES = (
     Stage("draft", 1000, 1500, 0.009),
-    Stage("measured", 8500, 14_000, 0.005, views=4000, without=LEFT_OUT),
-    Stage("shipped", 1200, 2000, 0.0015, views=6000),
+    Stage("measured", 9000, 18_000, 0.005, views=4000, without=LEFT_OUT),
+    Stage("shipped", 1000, 2000, 0.0015, views=6000),
 )
 
 

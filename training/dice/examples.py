@@ -53,7 +53,7 @@ def _render(seed: int, backdrops: Sequence[Picture]) -> Example:
         seed,
         width=WIDTH,
         height=HEIGHT,
-        die_size=log_uniform(rng, 16, 52) if rng.random() < 0.93 else rng.uniform(52, 130),
+        die_size=log_uniform(rng, 16, 52) if rng.random() < 0.88 else rng.uniform(52, 130),
         count=int(rng.integers(3, 11)),
         mishaps=[mishap for mishap, chance in _MISHAPS.items() if rng.random() < chance],
         table=_part_of(backdrops[rng.integers(len(backdrops))], rng) if backdrops and rng.random() < 0.2 else None,

@@ -100,7 +100,7 @@ def _batch(
             crop, target[row] = close_up(example.picture, *place), _NO_DIE
         else:
             crop, target[row] = _die(example, rng)
-        if blur < 0.03:
+        if blur < 0.025:
             crop, target["blurred"][row] = _smeared(crop, rng), 1
         crops[row] = recoloured(crop, rng)
     mirrored = slice(BATCH // 2)

@@ -19,7 +19,8 @@ def any_table(rng: np.random.Generator, width: int, height: int, die_size: float
     colour = any_colour(rng, rng.random() ** 2 if rng.random() < 0.6 else None)
     if rng.random() < 0.15:
         colour = any_colour(rng, rng.uniform(0, 0.25), rng.uniform(0.65, 0.95))
-    kind = rng.choice(["felt", "wood", "carpet", "weave", "marble", "craps"], p=[0.3, 0.22, 0.18, 0.13, 0.1, 0.07])
+    kinds = {"felt": 0.26, "wood": 0.2, "carpet": 0.14, "embossed": 0.12, "weave": 0.14, "marble": 0.07, "craps": 0.07}
+    kind = rng.choice(list(kinds), p=list(kinds.values()))
     match kind:
         case "wood":
             pale = rng.random()
@@ -32,6 +33,8 @@ def any_table(rng: np.random.Generator, width: int, height: int, die_size: float
         case "carpet":
             pile = clouds(rng, width, height, log_uniform(rng, 1.5, 3 + die_size / 3))
             return tinted(1 + log_uniform(rng, 0.06, 0.35) * pile, colour)
+        case "embossed":
+            return _embossed(rng, width, height, colour, log_uniform(rng, 3, 6 + die_size / 2))
         case "weave":
             return _weave(rng, width, height, colour, log_uniform(rng, 3, die_size))
         case "marble":
@@ -44,6 +47,14 @@ def any_table(rng: np.random.Generator, width: int, height: int, die_size: float
         top, left = rng.integers(np.subtract(cloth.shape[:2], (height, width)) + 1)
         return cloth[top : top + height, left : left + width].copy()
     return table
+
+
+def _embossed(rng: np.random.Generator, width: int, height: int, colour: Colour, grain: float) -> Picture:
+    """Leather and looped pile in a raking light: bright cells with dark pits, just as pips are."""
+    relief = np.abs(clouds(rng, width, height, grain)) ** float(rng.uniform(0.4, 1))
+    slope = relief - np.roll(relief, rng.choice([-2, -1, 1, 2], 2), (0, 1))
+    shade = slope / slope.std() + float(rng.uniform(0, 1)) * (relief - relief.mean()) / relief.std()
+    return tinted((1 + log_uniform(rng, 0.06, 0.35) * shade).clip(0), colour)
 
 
 def _weave(rng: np.random.Generator, width: int, height: int, colour: Colour, pitch: float) -> Picture:
@@ -69,9 +80,23 @@ def add_bowl(table: Picture, rng: np.random.Generator) -> None:
     relight(table, 1 + wall * (rings * log_uniform(rng, 0.12, 1.8) - 1))
 
 
+def add_rosette(table: Picture, rng: np.random.Generator, place: Pixel, die_size: float) -> None:
+    """Bold rings about a spot, as on a coaster, a printed circle or the floor of a shaker."""
+    colours = [any_colour(rng, value=value) for value in (1, rng.uniform(0, 0.3), rng.uniform(0.5, 1))]
+    colours[0] = scaled(colours[0], rng.uniform(1, 3))
+    middle = round(place[0] + rng.normal(0, die_size / 4)), round(place[1] + rng.normal(0, die_size / 4))
+    radii = die_size * (rng.uniform(0.7, 1.3) + rng.uniform(0.03, 0.3, rng.integers(2, 8)).cumsum())
+    for radius in radii[::-1]:
+        cv2.circle(table, middle, round(radius), colours[rng.integers(3)], -1, cv2.LINE_AA)
+    if rng.random() < 0.6:
+        floor = np.full_like(table, colours[1])
+        _grille(floor, rng, middle, die_size * 0.6, colours[0])
+        paint(table, floor, (radii[0] - surfaces.radius_from(*table.shape[1::-1], *middle)).clip(0, 1).astype("f4"))
+
+
 def add_clutter(table: Picture, rng: np.random.Generator, die_size: float, things: int) -> None:
     height, width = table.shape[:2]
-    makers = (_chip, _chip, _print, _print, _print, _dots, _cable, _card, _ring, _scribble, _grille, _pebble)
+    makers = (_chip, _chip, *[_print] * 3, _dots, _cable, _card, _ring, _scribble, _grille, _pebble, _gadget, _gadget)
     for _ in range(things):
         place = int(rng.integers(width)), int(rng.integers(height))
         colour = any_colour(rng, rng.random() ** 2, rng.choice([0.08, 0.95, rng.random()]))
@@ -140,6 +165,16 @@ def _card(table: Picture, rng: np.random.Generator, place: Pixel, size: float, c
     if rng.random() < 0.6:
         ink = (20, 20, 20) if max(colour) > 120 else (230, 230, 230)
         surfaces.write(table, str(rng.choice(list("AEKQRSX2457#+"))), *place, size * 0.5, ink, 1)
+
+
+def _gadget(table: Picture, rng: np.random.Generator, place: Pixel, size: float, colour: Colour) -> None:
+    """Phones, plugs and laptops, whose rounded corners are like a die's."""
+    sides = size * log_uniform(rng, 0.2, 6), size * log_uniform(rng, 0.6, 6)
+    corners = np.rint(cv2.boxPoints((place, sides, rng.uniform(0, 180)))).astype(np.int32)
+    rounding = size * rng.uniform(0.2, 1.2)
+    for width, gain in ((1, rng.uniform(0.1, 1.6)), (rng.uniform(0.5, 0.9), 1)):
+        cv2.fillConvexPoly(table, corners, scaled(colour, gain))
+        cv2.polylines(table, [corners], True, scaled(colour, gain), max(1, round(rounding * width)), cv2.LINE_AA)
 
 
 def _ring(table: Picture, rng: np.random.Generator, place: Pixel, size: float, colour: Colour) -> None:

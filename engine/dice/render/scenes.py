@@ -72,6 +72,9 @@ def random_scene(
     rig = Rig(any_camera(rng, width, height, die_size), backdrop, any_light(rng), styles, reach)
 
     poses = _throw(rig, rng, count, mixed and rng.random() < 0.6)
+    if poses and rng.random() < 0.15:
+        ((x, y),) = rig.camera.project(poses[0].centre[None])
+        clutter.add_rosette(rig.backdrop, rng, (round(x), round(y)), die_size)
     for mishap in mishaps:
         _spoil(rig, rng, poses, mishap)
     picture, dice = rig.draw(poses), rig.truth(poses)

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.dice.render.camera import Floats
 from engine.dice.render.pose import FACES
+from engine.dice.render.surfaces import write
 from engine.dice.render.texture import Colour, clouds
 
 _DIAGONAL, _SQUARE = [(-1, -1), (1, 1)], [(-1, -1), (1, 1), (-1, 1), (1, -1)]
@@ -19,7 +20,7 @@ _PIPS = {
     5: [*_SQUARE, (0, 0)],
     6: [*_SQUARE, (-1, 0), (1, 0)],
 }
-_RED = (35, 30, 200)
+_RED, _GOLD = (35, 30, 200), (120, 200, 235)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class DieStyle:
     """From the middle of a face to its outer rows of pips."""
     six: tuple[float, float] = (1, 1.05)
     """The six's spread across and along its rows, against the other faces'."""
+    two: tuple[float, float] = (1, 1)
+    """The same for the two, whose pips lie close together and abreast on most Asian dice."""
     one: float = 1
     """The one's pip against the others."""
     red_faces: tuple[int, ...] = ()
@@ -54,12 +57,14 @@ class DieStyle:
     grain: float = 1
     """How far the marbling is drawn out, as in wood."""
     serial: str = ""
+    lettering: float = 1
+    """The size of the serial number."""
     ringed: bool = False
     """Bird's-eye pips."""
     seed: int = 0
 
     def pips(self, face: int) -> Floats:
-        return np.asarray(np.multiply(_PIPS[face], self.six if face == 6 else (1, 1)) * self.spread)
+        return np.asarray(np.multiply(_PIPS[face], {2: self.two, 6: self.six}.get(face, (1, 1))) * self.spread)
 
 
 WHITE = DieStyle()
@@ -131,10 +136,10 @@ def _stamp(tile: Floats, style: DieStyle, face: int) -> None:
     """A serial number between the six's rows, and the house's name on the one and the two."""
     ink = np.zeros((128, 128), np.uint8)
     if face == 6:
-        cv2.putText(ink, style.serial, (34, 73), cv2.FONT_HERSHEY_SIMPLEX, 0.9, 255, 2, cv2.LINE_AA)
+        write(ink, style.serial, 64, 64, 20 * style.lettering, (255, 255, 255), 1 + style.seed % 2)
         ink = np.ascontiguousarray(ink.T[::-1])
     else:
         for word, row in (("GRAND", 34), ("CASINO", 108)) if face == 1 else (("LUCKY", 71),):
             cv2.putText(ink, word, (28, row), cv2.FONT_HERSHEY_SIMPLEX, 0.7, 255, 1, cv2.LINE_AA)
     cover = cv2.resize(ink, tile.shape[:2], interpolation=cv2.INTER_AREA)[..., None] / np.float32(320)
-    tile += cover * (np.array((120, 200, 235), np.float32) - tile)
+    tile += cover * (np.array(style.pip if style.seed % 3 else _GOLD, np.float32) - tile)

@@ -16,11 +16,12 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
 
 
 def any_camera(rng: np.random.Generator, width: int, height: int, die_size: float) -> Camera:
-    steep = rng.random() < 0.3
+    steep = rng.random() < 0.36
     tilt = radians(rng.uniform(25, 58) if steep else abs(rng.normal(0, 11)))
     focal = max(width, height, 7 * die_size) * log_uniform(rng, 1 if steep else 0.75, 3)
-    roll = rng.normal(0, 0.1) if steep else rng.uniform(0, tau)
-    stretch = log_uniform(rng, 0.62, 1.6) if rng.random() < 0.25 else 1
+    # From further over than this, only knowing which way is up tells a top face from a side.
+    roll = rng.normal(0, 0.15) if tilt > radians(36) else rng.uniform(0, tau)
+    stretch = log_uniform(rng, 0.6, 1.66) if rng.random() < 0.3 else 1
     return Camera(width, height, die_size, focal / die_size, tilt, roll, stretch)
 
 
@@ -34,7 +35,7 @@ def any_light(rng: np.random.Generator) -> Light:
 def any_style(rng: np.random.Generator) -> DieStyle:
     kind = rng.choice(
         ["white", "coloured", "black", "casino", "clear", "asian", "wooden", "marbled"],
-        p=[0.28, 0.17, 0.08, 0.09, 0.1, 0.1, 0.08, 0.1],
+        p=[0.3, 0.15, 0.07, 0.12, 0.09, 0.12, 0.07, 0.08],
     )
     plain = _any_shape(rng)
     ivory = _ivory(rng)
@@ -47,14 +48,16 @@ def any_style(rng: np.random.Generator) -> DieStyle:
         case "casino":
             body = scaled(CASINO.body, rng.uniform(0.55, 1.25)) if rng.random() < 0.7 else any_colour(rng, 0.9, 0.6)
             return replace(
-                CASINO, body=body, pip=ivory, pip_radius=rng.uniform(0.17, 0.25), spread=rng.uniform(0.5, 0.62),
+                CASINO, body=body, pip=ivory, pip_radius=rng.uniform(0.17, 0.26), spread=rng.uniform(0.48, 0.62),
                 six=(1, 1), translucency=rng.uniform(0.3, 1), serial=str(rng.integers(100, 999)) * (rng.random() < 0.8),
                 ringed=rng.random() < 0.12, rim=rng.uniform(-0.3, 0.6), gloss=plain.gloss, seed=plain.seed,
+                lettering=rng.uniform(0.8, 1.7),
             )  # fmt: skip
         case "asian":
             return replace(
                 plain, body=ivory, pip=scaled(ASIAN.pip, rng.uniform(0.1, 1.6)), pip_radius=rng.uniform(0.17, 0.23),
-                spread=rng.uniform(0.38, 0.48), six=(rng.uniform(0.75, 1), 1.18), one=rng.uniform(1.4, 2.3),
+                spread=rng.uniform(0.38, 0.48), six=(rng.uniform(0.58, 1), 1.18), one=rng.uniform(1.4, 2.3),
+                two=(0, rng.uniform(0.75, 1.15)) if rng.random() < 0.6 else (rng.uniform(0.55, 1),) * 2,
                 red_faces=(1, 4) if rng.random() < 0.75 else (1,),
             )  # fmt: skip
         case "wooden":
@@ -79,7 +82,8 @@ def _any_shape(rng: np.random.Generator) -> DieStyle:
     return DieStyle(
         pip_radius=min(rng.uniform(0.115, 0.28), spread * along * rng.uniform(0.42, 0.49)),
         spread=spread,
-        six=(rng.uniform(0.8, 1.05), along),
+        six=(rng.uniform(0.58, 1.1), along),
+        two=(rng.uniform(0.65, 1.1),) * 2 if rng.random() < 0.3 else (1, 1),
         one=1 if rng.random() < 0.8 else rng.uniform(1, 1.7),
         corner=corner,
         bevel=rng.uniform(0.05, 0.36),
