@@ -20,10 +20,13 @@ _LEAST_FOREIGN = 0.06
 def chances(found: Sequence[Found], by_size: Array) -> Array:
     """coins x designs, with `other` last."""
     odds = np.stack([each.odds for each in found]) + by_size + _metal_odds(found)
-    foreign = evidence.chances(odds)[:, -1]
-    share = np.maximum((2 * _FOREIGN_ALONE + foreign.sum() - foreign) / (len(found) + 1), _LEAST_FOREIGN)
-    trust = np.log((1 - share) / share * _FOREIGN_ALONE / (1 - _FOREIGN_ALONE))
-    return evidence.chances(odds + trust[:, None] * by_size.any(axis=1, keepdims=True))
+    shares = evidence.chances(odds)
+    for _ in range(3):
+        foreign = shares[:, -1]
+        share = np.maximum((2 * _FOREIGN_ALONE + foreign.sum() - foreign) / (len(found) + 1), _LEAST_FOREIGN)
+        trust = np.log((1 - share) / share * _FOREIGN_ALONE / (1 - _FOREIGN_ALONE))
+        shares = evidence.chances(odds + trust[:, None] * by_size.any(axis=1, keepdims=True))
+    return shares
 
 
 def _metal_odds(found: Sequence[Found]) -> Array:
@@ -32,7 +35,8 @@ def _metal_odds(found: Sequence[Found]) -> Array:
     silver = np.array([each.certain and each.odds.argmax() in _SILVER for each in found])
     if silver.any():
         off = (tints - np.median(tints[silver], axis=0)) / _TINT_SPREAD
-        silvery = np.exp(-0.5 * (off**2).sum(axis=1))
+        # A coin that mirrors the sky is bluer than the rest, and no other metal is.
+        silvery = np.exp(-0.5 * (np.maximum(off, off / 3) ** 2).sum(axis=1))
         odds[:, _SILVER] = np.log(2.5 * silvery / (silvery + 0.15) + 0.04)[:, None]
         odds[:, _PENNY] = (0.4 * off[:, 0] - 0.8).clip(-1.5, 0.5)
     odds[[each.certain for each in found]] = 0

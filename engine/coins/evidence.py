@@ -14,7 +14,8 @@ MANY_FACES = NAMES.index("quarter")
 """It has had over a hundred reverses, so failing to match one says little against it."""
 TRACE = 3.8
 """A score that few other faces reach against any one design."""
-_USUAL_POWER = 0.39
+RARE_QUARTER = len(NAMES)
+"""The look's last class, after those of NAMES: such reverses look unlike the common faces."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +30,6 @@ class Face:
         spectrum = relief.spectra(field, matching.AS_FOUND)[0]
         return cls(field, spectrum, relief.looks(pixels, spectrum))
 
-    @property
-    def clarity(self) -> float:
-        """About 0 for a usual coin; below, the more its relief is lost in blur, wear or darkness."""
-        return float(np.log(((np.abs(self.spectrum[:2, :, 3:]) ** 2).sum() + 0.05) / _USUAL_POWER))
-
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -45,7 +41,6 @@ class Evidence:
     look: Array
     oddity: float
     """About 0 for a usual US coin."""
-    clarity: float
     tint: Array
     """Redness and yellowness."""
 
@@ -80,7 +75,7 @@ def gather(model: CoinModel, faces: Sequence[Face], *, mirrored: bool = False) -
         sides = model.templates.sides[by_design.argmax(axis=1)] * (scores > matching.MATCHED - 1)
         step = step * (scores.max() > matching.MATCHED - 1)
         named_sides = [SIDES[side] for side in sides]
-        gathered.append(Evidence(scores, named_sides, step, look, oddity, face.clarity, face.looks[:2]))
+        gathered.append(Evidence(scores, named_sides, step, look, oddity, face.looks[:2]))
     return gathered
 
 
@@ -88,9 +83,11 @@ def features(evidence: Evidence) -> Array:
     """designs x features. One judge weighs them for every design, so a taught one needs no fitting of its own."""
     scores, us = evidence.scores[:-1], len(US_COINS)
     unmatched = ((matching.MATCHED - scores) / (matching.MATCHED - TRACE)).clip(0, 1)
-    any_us = np.logaddexp.reduce(evidence.look[:us])
+    look = evidence.look[:us].copy()
+    look[MANY_FACES] = np.logaddexp(look[MANY_FACES], evidence.look[RARE_QUARTER])
+    any_us = np.logaddexp.reduce(look)
     which, money = np.full(len(scores), -np.log(us)), np.zeros(len(scores))
-    which[:us], money[:us] = evidence.look[:us] - any_us, any_us - evidence.look[us]
+    which[:us], money[:us] = look - any_us, any_us - evidence.look[us]
     many_faces = np.arange(len(scores)) == MANY_FACES
     columns = [
         np.ones_like(scores),

@@ -13,7 +13,7 @@ from engine.coins import render
 from engine.coins.ellipses import Array
 from engine.coins.model import SIDES, CoinModel
 from engine.coins.relief import CHANNELS, RAYS, RINGS
-from engine.coins.types import NAMES, US_COINS, Side
+from engine.coins.types import NAMES, US_COINS, Outline, Side
 from engine.types import Picture
 
 _SIDE, _RADIUS = 164, 80
@@ -30,7 +30,7 @@ def tray(rng: np.random.Generator, count: int = 8, width: int = 960, height: int
     spots = render.free_spots([zoom * design.diameter_mm for design in designs], width, height, rng)
     for design, spot in zip(designs, spots, strict=True):
         side: Side = "heads" if rng.random() < 0.5 else "tails"
-        render.paste(picture, face(design.name, side), _RADIUS, spot, rng.uniform(0, 2 * np.pi), -2.2)
+        lay(picture, design.name, side, spot, rng.uniform(0, 2 * np.pi))
     return picture, [design.name for design in designs]
 
 
@@ -38,12 +38,16 @@ def upright_tail(name: str, rng: np.random.Generator) -> Picture:
     """As the paper photographed them: alone on red, and turned only a little."""
     picture = np.full((240, 320, 3), _RED, np.uint8)
     (spot,) = render.free_spots([3.6 * US_COINS[NAMES.index(name)].diameter_mm], 320, 240, rng)
-    render.paste(picture, face(name, "tails"), _RADIUS, spot, rng.normal(0, 0.04), -2.2)
+    lay(picture, name, "tails", spot, rng.normal(0, 0.04))
     return picture
 
 
+def lay(picture: Picture, name: str, side: Side, at: Outline, turn: float) -> None:
+    render.paste(picture, _face(name, side), _RADIUS, at, turn, render.Tray.light)
+
+
 @cache
-def face(name: str, side: Side) -> Array:
+def _face(name: str, side: Side) -> Array:
     model = CoinModel.shipped()
     own = (model.templates.designs == NAMES.index(name)) & (model.templates.sides == SIDES.index(side))
     waves = model.templates.patterns[own.argmax()].reshape(-1, CHANNELS, RINGS)

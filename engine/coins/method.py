@@ -32,7 +32,8 @@ def read(picture: Picture, model: CoinModel, *, mm_per_pixel: float | None, regi
     cut, piled = hidden.cut_off(pyramid, outlines), hidden.overlapping(outlines)
     coins = []
     for number, each in enumerate(found):
-        trouble = _trouble(model, each, by_size[number], cut=cut[number], piled=piled[number])
+        fits = by_size[number, each.odds.argmax()] > _WRONG_SIZE and chances[number, NOT_MONEY] < 0.5
+        trouble = _trouble(model, each, fits=fits or not by_size[number].any(), cut=cut[number], piled=piled[number])
         coins.append(_coin(model, each, chances[number], trouble, zoom, alone=not by_size[number].any()))
     sure = [n for n, coin in enumerate(coins) if coin.sure and coin.name != OTHER]
     scales = (diameters_mm[chances[:, :-1].argmax(axis=1)] / (scale.sizes(outlines) * zoom))[sure]
@@ -56,26 +57,26 @@ def _coin(model: CoinModel, found: Found, chances: Array, trouble: str | None, z
     outline, confidence = _outline(found.outline, zoom), float(chances[number])
     # Size and colour alone can't tell a penny from two euro cents.
     sure &= number in (NOT_MONEY, evidence.MANY_FACES) or found.evidence.scores[number] > evidence.TRACE
-    reason = trouble or (None if sure else _doubt(model, found, chances))
+    reason = trouble or (None if sure else _doubt(model, chances))
     if number == NOT_MONEY:
         return Coin(outline, OTHER, 0, None, confidence, reason)
     design = model.designs[number]
     return Coin(outline, design.name, design.cents, found.evidence.sides[number], confidence, reason)
 
 
-def _doubt(model: CoinModel, found: Found, chances: Array) -> str:
+def _doubt(model: CoinModel, chances: Array) -> str:
     first, second = np.argsort(-chances)[:2]
     if max(first, second) < len(model.designs) and chances[second] > 0.02:
         return f"it could be a {model.designs[first].name} or a {model.designs[second].name}"
-    return "its design is not a known one" if found.evidence.clarity > -0.1 else "its design can't be made out"
+    return "its design is unclear, or not a known one"
 
 
-def _trouble(model: CoinModel, found: Found, by_size: Array, *, cut: bool, piled: bool) -> str | None:
+def _trouble(model: CoinModel, found: Found, *, fits: bool, cut: bool, piled: bool) -> str | None:
     if cut:
         return "it is partly out of the picture"
     if piled or found.hidden:
         return "coins overlap: spread them out"
-    if found.certain and by_size[found.odds.argmax()] < _WRONG_SIZE:
+    if found.certain and not fits:
         return f"it looks like a {model.designs[found.odds.argmax()].name} but is not the size of one"
     return None if found.certain or found.roundness > objects.ROUND else "it may not be a coin at all"
 

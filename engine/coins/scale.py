@@ -10,8 +10,8 @@ import numpy as np
 from engine.coins.ellipses import Array
 from engine.coins.objects import Found, outlines
 
-_SPREAD = 0.02
-"""Of a coin's measured size about its true one, as a logarithm."""
+_SPREAD, _SPREAD_COINS = 0.017, 5
+"""Of a coin's measured size about its true one, as a logarithm; this counts as so many of the picture's own coins."""
 _STRAYS, _STRAY_SPREAD = 0.02, 0.06
 _OTHER_SIZES = 0.8
 """The range of the sizes of coin-like things, 14 to 31 mm, as a logarithm."""
@@ -29,12 +29,16 @@ def sizes(outlines: Array) -> Array:
 def size_odds(found: Sequence[Found], diameters_mm: Array, side: int, mm_per_pixel: float | None) -> Array:
     """coins x designs: what each coin's size adds to its log odds. `side` is the picture's longer one."""
     shapes = outlines(found)
-    # The rim and the design each give a size. A shadow can fool the first, and a redrawn portrait the second.
-    leeway = np.log([each.rim[2] / each.outline[2] for each in found]) / 2
-    implied = (np.log(sizes(shapes)) + leeway)[:, None] - np.log(diameters_mm)
+    # The rim gives the size, as portraits have been redrawn. Where the design is far smaller or larger, a shadow or a
+    # pattern has fooled it.
+    apart = np.log([each.rim[2] / each.outline[2] for each in found])
+    implied = (np.log(sizes(shapes)) + apart * (1 - (np.abs(apart) / 0.12).clip(0, 0.7)))[:, None] - np.log(
+        diameters_mm
+    )
     stretch = _stretch(shapes)
     misshapen = np.hypot(*(shapes[:, 3:] - np.median(shapes[:, 3:], axis=0)).T)
-    noise = _SPREAD**2 + leeway**2 + np.maximum(0, misshapen - 0.03) ** 2
+    own_noise = (0.3 * apart) ** 2 + np.maximum(0, misshapen - 0.03) ** 2
+    noise = _SPREAD**2 + own_noise
     # Under a tilt, the scale slopes across the picture by about the tilt's tangent.
     slope = 0.08 + 2 * np.sqrt(max(0, stretch - _UNTILTED)) / (1 - stretch)
     terms = np.column_stack([np.ones(len(found)), (shapes[:, :2] - shapes[:, :2].mean(axis=0)) / side * slope])
@@ -44,6 +48,8 @@ def size_odds(found: Sequence[Found], diameters_mm: Array, side: int, mm_per_pix
     if anchors.any():
         strays = np.abs(own - expected) / np.sqrt(variance + noise)
         anchors &= strays < max(3, 2 * np.median(strays[anchors]))
+        spread = (_SPREAD_COINS + (strays[anchors & (variance < 1)] ** 2).sum()) / (_SPREAD_COINS + anchors.sum() - 1)
+        noise = spread * _SPREAD**2 + own_noise
         expected, variance = _from_the_others(terms, own, anchors / noise, mm_per_pixel)
     usual, stray = (
         _normal(implied - expected[:, None], (variance + w)[:, None]) for w in (noise, noise + _STRAY_SPREAD**2)

@@ -15,6 +15,8 @@ _NEIGHBOURS = 3
 
 def averages(patterns: Array, weights: Array, *, least: int, most: int) -> Iterator[tuple[Array, Array]]:
     """Templates, commonest first, each with the numbers of the examples in it: at least `least` of them."""
+    if len(patterns) < least:
+        return
     free = np.ones(len(patterns), bool)
     seeds = np.linspace(0, len(patterns) - 1, min(len(patterns), _MOST_SEEDS)).astype(int)
     likeness = np.vstack(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import cv2
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
@@ -24,8 +25,10 @@ from training.coins.photographs import Photograph
 _FOLDS = 3
 _MOST_JUDGED = 200
 """Faces of one source."""
-_LOOKALIKES = 0.08
+_LOOKALIKES = 0.05
 """How many foreign coins that look just like a US coin the judge is told to expect, for each real one."""
+_FAINT = 4.6
+"""A score that shows a worn or dark coin to be of a face, once its design is known."""
 _UNFITTED = Network((np.zeros((1, 1), np.float32),))
 
 
@@ -80,42 +83,70 @@ def _weights(studies: Sequence[Study]) -> Array:
 
 def _faces_model(studies: Sequence[Study]) -> CoinModel:
     whitening = Whitening.fit(np.stack([study.face.spectrum for study in studies if study.source != DRAWN]))
-    found = [
-        (pattern, label, side)
-        for label in range(len(US_COINS))
-        for pattern, side in _templates([study for study in studies if study.label == label], whitening)
-    ]
+    found, classes = [], np.array([study.label for study in studies])
+    for label in range(len(US_COINS)):
+        own = np.flatnonzero(classes == label)
+        coins = [studies[number] for number in own]
+        patterns, common = _aligned(coins, whitening)
+        found += [(template, label, side) for template, side in _templates(coins, patterns)]
+        if label == evidence.MANY_FACES:
+            classes[own[~common]] = evidence.RARE_QUARTER
     foreign = [study for study in studies if study.label == len(US_COINS) and study.source != DRAWN]
-    if foreign:
-        faces = whitening.patterns(np.stack([study.face.spectrum for study in foreign]))
-        found += [(each, NOT_MONEY, 0) for each, _ in templates.averages(faces, _weights(foreign), least=6, most=10)]
-    patterns, labels, sides = map(np.array, zip(*found, strict=True))
-    known = Templates(patterns, labels, sides)
-    return CoinModel(US_COINS, whitening, known, _UNFITTED, _look(studies), _oddity(studies), _UNFITTED)
+    faces = whitening.patterns(np.stack([study.face.spectrum for study in foreign]))
+    found += [(each, NOT_MONEY, 0) for each, _ in templates.averages(faces, _weights(foreign), least=6, most=10)]
+    known = Templates(*map(np.array, zip(*found, strict=True)))
+    return CoinModel(US_COINS, whitening, known, _UNFITTED, _look(studies, classes), _oddity(studies), _UNFITTED)
 
 
-def _templates(studies: Sequence[Study], whitening: Whitening) -> Iterator[tuple[Array, int]]:
-    """Common faces first set right the outlines that are off, which would otherwise make templates of their own."""
-    patterns, weights = whitening.patterns(np.stack([study.face.spectrum for study in studies])), _weights(studies)
-    common = np.stack([template for template, _ in templates.averages(patterns, weights, least=8, most=4)])
-    for number, first in enumerate(matching.correlate(patterns, common).max(axis=2)):
-        if first.max() < matching.MATCHED:
-            field = studies[number].face.field
-            for seen in (field, field[..., ::-1] * np.array([[[1]], [[-1]], [[1]]], np.float32)):
-                scores, step = matching.search(seen, whitening, common, 0 * first)
-                if scores.max() > matching.MATCHED:
-                    patterns[number] = whitening.patterns(relief.spectra(seen, relief.places(step[None])))[0]
-                    break
-    for template, members in templates.averages(patterns, weights, least=3, most=24):
+def _aligned(studies: Sequence[Study], whitening: Whitening) -> tuple[Array, Array]:
+    """One design's patterns, and which are of its common faces.
+
+    Those faces set right the outlines that are off and the pictures that are mirrored, which would otherwise make
+    templates of their own.
+    """
+    patterns = whitening.patterns(np.stack([study.face.spectrum for study in studies]))
+    common = np.stack([template for template, _ in templates.averages(patterns, _weights(studies), least=8, most=4)])
+    best = matching.correlate(patterns, common).max(axis=(1, 2))
+    for number in np.flatnonzero(best < matching.MATCHED):
+        for seen in _views(studies[number].face.field):
+            scores, step = matching.search(seen, whitening, common, np.zeros(len(common)))
+            best[number] = max(best[number], scores.max())
+            if scores.max() > matching.MATCHED:
+                patterns[number] = whitening.patterns(relief.spectra(seen, relief.places(step[None])))[0]
+                break
+    return patterns, best > _FAINT
+
+
+def _views(field: Array) -> Iterator[Array]:
+    """As it is, in a mirror, and enlarged for when the outline is a holder's."""
+    yield field
+    yield field[..., ::-1] * np.array([[[1]], [[-1]], [[1]]], np.float32)
+    for zoom in (1.15, 1.3):
+        larger = cv2.getRotationMatrix2D(relief.CENTRED[:2].tolist(), 0, zoom)
+        yield np.array([cv2.warpAffine(part, larger, part.shape) for part in field])
+
+
+def _templates(studies: Sequence[Study], patterns: Array) -> Iterator[tuple[Array, int]]:
+    """The faces that many examples show, then the rare ones: two examples that are like nothing else."""
+    weights = _weights(studies)
+    found = list(templates.averages(patterns, weights, least=6, most=6))
+    rare = np.flatnonzero(matching.correlate(patterns, np.stack([each for each, _ in found])).max(axis=(1, 2)) < _FAINT)
+    found += [(each, rare[own]) for each, own in templates.averages(patterns[rare], weights[rare], least=2, most=60)]
+    for template, members in found:
         votes = Counter(studies[member].side for member in members)
         side = max(("tails", "heads"), key=votes.__getitem__)
-        yield template, SIDES.index(side if votes[side] else None)
+        # Close-ups are nearly all upright, so the commonest turn makes the template upright too.
+        turns = matching.correlate(patterns[members], template[None])[:, 0].argmax(axis=1)
+        yield (
+            matching.turned(template[None], -np.bincount(turns).argmax(keepdims=True))[0],
+            SIDES.index(side if votes[side] else None),
+        )
 
 
-def _look(studies: Sequence[Study]) -> Network:
+def _look(studies: Sequence[Study], classes: Array) -> Network:
     looks = np.vstack([study.looks for study in studies])
-    labels, weights = np.repeat([study.label for study in studies], 3), np.repeat(_weights(studies), 3)
-    weights /= np.bincount(labels, weights)[labels] / len(labels) * len(NAMES)
+    labels, weights = np.repeat(classes, 3), np.repeat(_weights(studies), 3)
+    weights /= np.bincount(labels, weights)[labels] / len(labels) * (classes.max() + 1)
     scaler = StandardScaler().fit(looks)
     fitted = LogisticRegression(C=0.03, max_iter=300, tol=1e-3).fit(scaler.transform(looks), labels, weights)
     return _network(scaler, [fitted.coef_.T], [fitted.intercept_])
