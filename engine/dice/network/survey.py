@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import hypot, log
+from math import dist, hypot, log
 
 import cv2
 import numpy as np
@@ -13,12 +13,17 @@ from engine.dice.network.sessions import Networks
 from engine.types import Picture, Region
 
 MOST_CANDIDATES = 120
+_FIRST_CANDIDATES = 16
+_WARM = 0.5
+"""The finder's heat from which a candidate must be looked at, whatever its size."""
 
 # Log odds that something is a die.
 _PLAIN, _CERTAIN, _POSSIBLE, _HOPELESS = 6, 2, -2, -4
 
 _USUAL_SPREAD = log(1.4)
 _ODD_SIZE_COST = 14
+_SIDE_TURN = 0.3
+_BODY = 0.7
 
 
 @dataclass(frozen=True)
@@ -37,9 +42,12 @@ class Survey:
 
 def survey(networks: Networks, picture: Picture, region: Region | None, die_size: float | None) -> Survey:
     candidates = _inside(region, picture, find(networks.finder, picture))
-    first = look_at(networks.reader, picture, candidates[:MOST_CANDIDATES])
+    first = look_at(networks.reader, picture, candidates[:_FIRST_CANDIDATES])
+    sizes = [look.size for look in first if _is_plain(look) and look.face > 1] + ([die_size] if die_size else [])
+    # Coarse cloth gives hundreds of faint candidates, nearly all much smaller than the dice on it.
+    rest = [each for each in candidates[_FIRST_CANDIDATES:] if each.heat > _WARM or _oddness(each, sizes) < 0.2]
+    first += look_at(networks.reader, picture, rest[:MOST_CANDIDATES])
     plain = _apart([look for look in first if _is_plain(look)])
-    sizes = [look.size for look in plain if look.face > 1] + ([die_size] if die_size else [])
     unclear = [
         look
         for look in first
@@ -50,10 +58,11 @@ def survey(networks: Networks, picture: Picture, region: Region | None, die_size
     sizes += [look.size for look in looks if look.odds > _PLAIN and look.face > 1]
     sizes = sizes or [look.size for look in looks[:1] if look.odds > _CERTAIN]
     looks = _apart([_sized(look, sizes) for look in looks])
+    looks = [look for look in looks if not any(_is_side_face(look, die) for die in looks)]
     return Survey(
         dice=[look for look in looks if look.odds >= 0],
         maybes=[look for look in looks if _POSSIBLE <= look.odds < 0],
-        crowded=len(candidates) > MOST_CANDIDATES,
+        crowded=len(rest) > MOST_CANDIDATES,
     )
 
 
@@ -71,8 +80,21 @@ def _is_plain(look: Look) -> bool:
 
 def _sized(look: Look, sizes: Sequence[float]) -> Look:
     """Less likely a die, the further it is in size from all that surely are. A crumb or a letter can pass for a one."""
-    oddness = min((abs(log(look.size / size)) for size in sizes), default=0) - _USUAL_SPREAD
+    oddness = _oddness(look, sizes)
     return replace(look, odds=look.odds - _ODD_SIZE_COST * oddness) if oddness > 0 else look
+
+
+def _oddness(place: Candidate | Look, sizes: Sequence[float]) -> float:
+    return min((abs(log(place.size / size)) for size in sizes), default=0) - _USUAL_SPREAD
+
+
+def _is_side_face(look: Look, die: Look) -> bool:
+    """It lies where that likelier die's own body is, and would have to lean quite another way to be a die itself."""
+    if die.odds < max(_CERTAIN, look.odds + 2) or dist(look.rise, die.rise) < _SIDE_TURN:
+        return False
+    side = die.size / max(1 - hypot(*die.rise) ** 2, 0.3) ** 0.25
+    middle = (die.x - die.rise[0] * side / 2, die.y - die.rise[1] * side / 2)
+    return dist((look.x, look.y), middle) < _BODY * side
 
 
 def _merged(first: Look, second: Look) -> Look:
