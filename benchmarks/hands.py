@@ -51,10 +51,10 @@ def run() -> Iterator[Figure]:
     yield Figure("hands: a depth still", median_ms(partial(reader.read, None, _dark("rock")[1])), "ms")
 
 
-def framed(file: Path, shift: float = 0) -> Picture:
-    """A photograph of a hand, 280 pixels across, in a camera's frame."""
+def framed(file: Path, shift: float = 0, side: int = 280) -> Picture:
+    """A photograph of a hand, `side` pixels across, in a camera's frame."""
     picture = pictures.decode(file.read_bytes())
-    scale = 280 / max(picture.shape)
+    scale = side / max(picture.shape)
     place = np.array([[scale, 0, 180 + shift], [0, scale, 100]])
     wall = np.median(picture, axis=(0, 1)).tolist()
     return np.asarray(cv2.warpAffine(picture, place, (640, 480), borderValue=wall), np.uint8)

@@ -1,4 +1,4 @@
-"""Gestures named rightly by classifiers fitted without them. Needs the training extra; about seven minutes."""
+"""Gestures named rightly by classifiers fitted without them. Needs the training extra; about eight minutes."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -34,6 +34,7 @@ def run() -> Iterator[Figure]:
     yield from _figures("colour, sources left out", said(unseen), colour, 96)
     live = dict(list(unseen.items())[::LIVE_EVERY])
     yield from _figures("colour thrown at the tracker, sources left out", said(live, _thrown), colour)
+    yield from _figures("colour, small in a large still, sources left out", said(live, _small), colour)
     yield from _figures("depth, runs of frames left out", said(readers(fit_depth, _runs(depth))), depth, 92)
     yield from _figures("depth, sources left out", said(readers(fit_depth, _sources(depth))), depth)
     drawn_only = HandReader(weights_folder(), Classifiers(fit_depth(None)))
@@ -56,6 +57,11 @@ def _runs(files: Iterable[str]) -> list[set[str]]:
 def _still(reader: HandReader, file: Path) -> str:
     depth = pictures.decode_depth(file.read_bytes())
     hand = reader.read(pictures.decode(file.read_bytes()) if depth is None else None, depth)
+    return hand.gesture if hand else "none"
+
+
+def _small(reader: HandReader, file: Path) -> str:
+    hand = reader.read(framed(file, side=110))
     return hand.gesture if hand else "none"
 
 

@@ -8,15 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.hands.shapes import SHAPES
 from engine.hands.types import Floats
 
 MODEL_FILE = Path(__file__).with_name("classifiers.npz")
 
 RING_STRIDES = (2, 2, 2)
 RING_KERNEL = 5
+THUMB_OUT_PALMS = 0.52
+"""From its tip to the nearest joint of a finger. In 99 fists of 100 it is under 0.46."""
 
 _PAIRS = np.triu_indices(21, 1)
 _PALM = np.array([(0, 5), (0, 9), (0, 13), (0, 17), (5, 17)]).T
+_THUMB_TO_FINGERS = np.flatnonzero(_PAIRS[0] == 4)
+_ROCK, _OTHER = SHAPES.index("rock"), SHAPES.index("other")
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,12 @@ class Classifiers:
         return "hands-" + sha256(b"".join(self.arrays[name].tobytes() for name in sorted(self.arrays))).hexdigest()[:8]
 
     def of_skeleton(self, points: Floats, world: Floats) -> Floats:
-        return self._dense("skeleton", skeleton_features(points, world))
+        features = skeleton_features(points, world)
+        chances = self._dense("skeleton", features)
+        # Few pictures show a thumbs-up, so the network alone is not trusted to tell one from rock.
+        if features[_THUMB_TO_FINGERS].min() > THUMB_OUT_PALMS:
+            chances[_ROCK], chances[_OTHER] = 0, chances[_ROCK] + chances[_OTHER]
+        return chances
 
     def of_patch(self, patch: Floats) -> Floats:
         """Convolutions round the palm, then the most and the mean of each feature: no direction is special."""

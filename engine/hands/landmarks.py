@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -10,12 +10,14 @@ import numpy as np
 
 from engine.hands import weights
 from engine.hands.blaze import Detector, Model, Square, turn_of
-from engine.hands.types import Floats
+from engine.hands.types import Floats, Gesture
 from engine.types import Picture
 
-HINT, PRESENT, BEYOND_DOUBT = 0.1, 0.75, 0.9
+HINT, PRESENT, BEYOND_DOUBT, PLAIN = 0.1, 0.75, 0.9, 0.95
 LIKELY_PALM = 0.5
 FAINT_PALM = 0.2
+SMALLEST_PART = 192
+"""The detector's own side: a smaller part would show it nothing new."""
 
 _PALM_AND_FIRST_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 
@@ -27,6 +29,10 @@ class Skeleton:
     """21 x 3, in pixels; the third is depth from the wrist."""
     world: Floats
     """21 x 3: the model's second estimate, in metres and free of perspective."""
+
+
+Namer = Callable[[Skeleton], tuple[Gesture, float]]
+"""Gives the gesture, and the chance of the likeliest shape."""
 
 
 class Landmarker:
@@ -49,19 +55,30 @@ class Landmarker:
         placed = np.column_stack([square.place(points[:, :2]), points[:, 2] * square.side])
         return Skeleton(float(presence[0]), placed, world.reshape(21, 3))
 
-    def search(self, picture: Picture, plain: Callable[[Skeleton], bool] = lambda _: False) -> Skeleton | None:
-        """The clearest hand of a still, trying harder until one is beyond doubt or its shape is `plain`."""
-        best = None
+    def second_look(self, picture: Picture, points: Floats) -> Skeleton:
+        """Wider and turned. A hand that was imagined, or misread, seldom comes out the same."""
+        square = square_of(points)
+        return self.skeleton(picture, replace(square, side=1.2 * square.side, turn=square.turn + 0.3))
+
+    def search(self, picture: Picture, name: Namer = lambda _: ("none", 0.0)) -> Skeleton | None:
+        """The clearest hand of a still. One that is not plain counts only if a second look agrees."""
+
+        def is_plain(skeleton: Skeleton) -> bool:
+            return skeleton.presence > PLAIN and name(skeleton)[1] > PLAIN
+
+        best, firmest = None, PRESENT
         for seen, square in self._guesses(picture):
             found = self.skeleton(seen, square)
-            if found.presence > BEYOND_DOUBT and plain(found):
-                return found
-            # The model is at its best on a square cut by its own landmarks.
-            if found.presence > HINT:
+            if found.presence > HINT and not is_plain(found):
+                # The model is at its best on a square cut by its own landmarks.
                 found = self.skeleton(seen, square_of(found.points))
-            if found.presence > (best.presence if best else PRESENT):
-                best = found
-            if found.presence > BEYOND_DOUBT:
+            if is_plain(found):
+                return found
+            if found.presence > firmest:
+                again = self.second_look(seen, found.points)
+                if again.presence > firmest and name(again)[0] == name(found)[0]:
+                    best, firmest = found, min(found.presence, again.presence)
+            if firmest > BEYOND_DOUBT:
                 break
         return best
 
@@ -75,6 +92,17 @@ class Landmarker:
                 yield even, square
         for quarter in range(4):
             yield even, Square.around(even, 1.15, quarter * math.pi / 2)
+        # And small ones. These come last, since part of a large hand can pass for a small one.
+        for part in _parts(picture):
+            for square in self.palms(picture, part, FAINT_PALM, cv2.BORDER_REPLICATE)[:2]:
+                yield picture, square
+
+
+def _parts(picture: Picture) -> list[Square]:
+    """Overlapping squares of half the picture's length."""
+    side = max(picture.shape[:2]) / 2
+    ys, xs = (np.linspace(side / 2, length - side / 2, round(1.5 * length / side)) for length in picture.shape[:2])
+    return [Square(x, y, side) for y in ys for x in xs if side >= SMALLEST_PART]
 
 
 def evened(picture: Picture) -> Picture:

@@ -13,16 +13,14 @@ from engine.hands import classifiers, weights
 from engine.hands.blaze import Square
 from engine.hands.bodies import BodyFinder
 from engine.hands.depth import DepthReader
-from engine.hands.landmarks import LIKELY_PALM, PRESENT, Landmarker, Skeleton, evened, square_of
+from engine.hands.landmarks import BEYOND_DOUBT, LIKELY_PALM, PRESENT, Landmarker, Skeleton, evened, square_of
 from engine.hands.shapes import meaning
-from engine.hands.types import Body, Depth, Floats, Hand
+from engine.hands.types import Body, Depth, Floats, Gesture, Hand
 from engine.types import Picture
 
 DARK = 30
 """The mean grey level under which depth is read in place of colour."""
 STILL_SIDE = 640
-PLAIN = 0.95
-"""A shape this likely needs no second look."""
 
 _PALM = [0, 5, 9, 13, 17]
 
@@ -44,7 +42,7 @@ class HandReader:
         if depth is not None and (hands := self.find(picture, depth)):
             return min(hands, key=lambda hand: hand.distance_mm or math.inf)
         small = pictures.shrink(picture, STILL_SIDE)
-        skeleton = self._landmarker.search(small, self._is_plain)
+        skeleton = self._landmarker.search(small, self._name)
         return self._hand(skeleton, depth, picture.shape[1] / small.shape[1]) if skeleton else None
 
     def find(
@@ -81,6 +79,13 @@ class HandReader:
         skeleton = self._landmarker.skeleton(picture, square_of(hand.landmarks))
         return self._hand(skeleton, depth) if skeleton.presence > PRESENT else None
 
+    def confirms(self, hand: Hand, picture: Picture | None) -> bool:
+        """Whether a second look agrees. Each frame is cut by the one before, so a misreading can last through many."""
+        if picture is None or hand.landmarks is None:
+            return True
+        again = self._landmarker.second_look(picture, hand.landmarks)
+        return again.presence > BEYOND_DOUBT and self._name(again)[0] == hand.gesture
+
     def bodies(self, picture: Picture | None) -> list[Body]:
         return [] if picture is None else self._bodies.find(picture)
 
@@ -88,8 +93,9 @@ class HandReader:
     def _bodies(self) -> BodyFinder:
         return BodyFinder(self._folder)
 
-    def _is_plain(self, skeleton: Skeleton) -> bool:
-        return bool(self._shapes.of_skeleton(skeleton.points, skeleton.world).max() > PLAIN)
+    def _name(self, skeleton: Skeleton) -> tuple[Gesture, float]:
+        chances = self._shapes.of_skeleton(skeleton.points, skeleton.world)
+        return meaning(chances)[0], float(chances.max())
 
     def _hand(self, skeleton: Skeleton, depth: Depth | None, scale: float = 1.0) -> Hand:
         points = skeleton.points * scale

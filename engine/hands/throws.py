@@ -44,6 +44,9 @@ class Judge:
             return None
         return Throw(hand.gesture, fmean(seen.confidence for _, seen in thrown), len(thrown))
 
+    def start_again(self) -> None:
+        self._seen.clear()
+
 
 def _agrees(earlier: Hand, hand: Hand) -> bool:
     """The same shape, and for a fist the same place."""

@@ -38,6 +38,8 @@ class Eyes(Protocol):
 
     def follow(self, hand: Hand, picture: Picture | None, depth: Depth | None) -> Hand | None: ...
 
+    def confirms(self, hand: Hand, picture: Picture | None) -> bool: ...
+
     def bodies(self, picture: Picture | None) -> list[Body]: ...
 
 
@@ -89,11 +91,8 @@ class Tracker:
         hand = self._player.hand if self._player and self._player.in_view else None
         if isinstance(self._awaited, Choice):
             return self._see_choice(self._awaited, hand, picture, at)
-        if isinstance(self._awaited, Judge) and (throw := self._awaited.see(hand, at)):
-            self._awaited = None
-            return Sight(
-                hand, throw=replace(throw, image=cutout(hand, picture, depth) if hand and throw.move else None)
-            )
+        if isinstance(self._awaited, Judge):
+            return self._see_throw(self._awaited, hand, picture, at, depth)
         return Sight(hand)
 
     @property
@@ -114,6 +113,19 @@ class Tracker:
         if games := choice.see(hand, self._body, at):
             self._awaited = None
         return Sight(hand, games=games, leaning=choice.leaning)
+
+    def _see_throw(
+        self, judge: Judge, hand: Hand | None, picture: Picture | None, at: float, depth: Depth | None
+    ) -> Sight:
+        if not (throw := judge.see(hand, at)):
+            return Sight(hand)
+        if hand and throw.move:
+            if not self._reader.confirms(hand, picture):
+                judge.start_again()
+                return Sight(hand)
+            throw = replace(throw, image=cutout(hand, picture, depth))
+        self._awaited = None
+        return Sight(hand, throw=throw)
 
     def _look(self, picture: Picture | None, at: float, depth: Depth | None) -> None:
         """Once there is a player, the others are only remembered, so that their hands aren't taken for theirs."""

@@ -45,6 +45,25 @@ def test_photographs_are_read_turned_mirrored_and_large(reader, datasets, shape,
         assert np.allclose(np.divide(hand.centre, seen.shape[1::-1]), 0.5, atol=0.15)
 
 
+@pytest.mark.parametrize(("move", "shift"), [("rock", (-230, 150)), ("paper", (0, -150)), ("scissors", (230, 0))])
+def test_a_small_hand_is_found_anywhere_in_a_still(reader, datasets, move, shift):
+    assert reader.read(photograph(datasets, move, shift, side=80)).gesture == move
+
+
+@pytest.mark.parametrize(
+    ("file", "imagined"),
+    [("coins/cosminpm-bottle-caps/caps-cap-116.jpg", "paper"), ("hands/priyam/rock-013.jpg", "scissors")],
+)
+def test_a_shape_imagined_at_one_look_is_not_read(reader, datasets, file, imagined):
+    hand = reader.read(cv2.imread(str(datasets / file)))
+    assert hand is None or hand.gesture != imagined
+
+
+@pytest.mark.parametrize("number", ["049", "112", "114"])
+def test_a_thumbs_up_is_not_rock(reader, datasets, number):
+    assert reader.read(cv2.imread(str(datasets / f"hands/regal/none-thumbup-{number}.jpg"))).gesture == "none"
+
+
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (240, 320)])
 def test_noise_of_any_size_is_no_move(reader, size):
     rng = np.random.default_rng(0)

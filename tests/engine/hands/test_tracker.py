@@ -49,6 +49,7 @@ class Stage:
         self.tracker = Tracker(self)
         self.now, self.step, self.searches = 0.0, 1 / fps, 0
         self.rng = np.random.default_rng(seed)
+        self.misread = None
 
     def play(self, script, seconds):
         """The time and sight of each frame; `script(t)` lists what is in view."""
@@ -66,6 +67,9 @@ class Stage:
     def follow(self, last, picture, depth):
         hands = (thing for thing in self.things if isinstance(thing, Hand))
         return next((thing for thing in hands if math.dist(thing.centre, last.centre) < last.size), None)
+
+    def confirms(self, hand, picture):
+        return hand.gesture != self.misread
 
     def bodies(self, picture):
         return [thing for thing in self.things if isinstance(thing, Body)]
@@ -185,6 +189,13 @@ def test_the_pumping_fist_is_never_taken_for_the_throw(seed):
     assert throw.move == move
     assert throw.frames >= 3
     assert 0 < after < max(0, lands - BEAT) + 0.3
+
+
+@pytest.mark.parametrize(("later", "move"), [("scissors", "scissors"), ("paper", None)])
+def test_a_shape_that_a_second_look_denies_is_not_taken(later, move):
+    stage = Stage()
+    stage.misread = "paper"
+    assert stage.throw(lambda t: [hand("paper" if t < BEAT + 0.8 else later)])[1].move == move
 
 
 def test_a_fist_held_still_until_the_beat_is_heard_is_not_rock():
