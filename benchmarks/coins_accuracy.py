@@ -1,14 +1,16 @@
 """The coin readers' accuracy, with each source of photographs left out of the fit in turn. Takes about ten minutes."""
 
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
 from tqdm import tqdm
 
 from benchmarks.figures import Figure, datasets
-from benchmarks.support.coins import cut_out, tray_of, usual_recipe
+from benchmarks.support.coins import Cut, cut_out, tray_of, usual_recipe
 from engine.coins import reader
 from engine.coins.ellipses import Array
 from engine.coins.model import CoinModel
@@ -24,6 +26,8 @@ _CENTS = {design.name: design.cents for design in US_COINS}
 _LEAST_FOREIGN = 20
 """A source with fewer is too small for a share."""
 
+Trial = tuple[str, Picture, Array, list[str]]
+"""A kind of picture, one such, and the circles and names of its objects."""
 Tally = Counter[str]
 Tallies = dict[tuple[str, str], Tally]
 """By the kind of picture, and its source."""
@@ -37,25 +41,46 @@ def run() -> Iterator[Figure]:
     for source in tqdm(sorted({each.source for each in labelled}), disable=None, leave=False):
         model = fit([s for s in studies if s.source != source], [r for r in rims if r.source != source], SEED)
         model = CoinModel.from_arrays(model.to_arrays())  # As it would be shipped.
-        for kind, picture, truth, names in trials([each for each in labelled if each.source == source]):
+        own = [each for each in labelled if each.source == source]
+        for kind, picture, truth, names in chain(trials(own), collages(own, labelled)):
             tallies[kind, source].update(judge(reader.read([picture], model=model), truth, names))
             if kind == "scenes":
                 tallies["usual", source].update(judge(usual_recipe(picture, np.median(truth[:, 2])), truth, names))
     yield from figures(tallies)
 
 
-def trials(labelled: Sequence[Photograph]) -> Iterator[tuple[str, Picture, Array, list[str]]]:
-    """One source's photographs, each object cut from its scenes, and trays of 60 of those on every drawn surface."""
-    rng, coins = np.random.default_rng(SEED), []
-    for each in labelled:
+def trials(own: Sequence[Photograph]) -> Iterator[Trial]:
+    """One source's photographs, and each object cut from its scenes."""
+    rng = np.random.default_rng(SEED)
+    for each in own:
         picture, truth = each.open()
         yield "scenes" if each.scene else "close-ups", picture, truth, each.names
         if each.scene:
-            coins += [(picture, circle, name) for circle, name in zip(truth, each.names, strict=True)]
             for name, (close_up, circle) in zip(each.names, cut_out(picture, truth, rng), strict=True):
                 yield "crops", close_up, circle, [name]
-    for surface in rng.choice(SURFACES, 2, replace=False) if coins else ():
-        yield "trays of 60", *tray_of(60, coins, surface, rng)
+
+
+def collages(own: Sequence[Photograph], labelled: Sequence[Photograph]) -> Iterator[Trial]:
+    """What no source shows, made from its objects. A foreign source's are mixed with US coins of the others."""
+    rng = np.random.default_rng(zlib.crc32(own[0].source.encode()))
+
+    def picked(count: int, among: Sequence[Photograph], *, other: bool = False) -> list[Cut]:
+        objects = [(each, n) for each in among for n, name in enumerate(each.names) if (name == OTHER) == other]
+        chosen = [objects[number] for number in rng.integers(len(objects), size=count)]
+        opened = {each: each.open() for each in {each for each, _ in chosen}}
+        return [(opened[each][0], opened[each][1][n], each.names[n]) for each, n in chosen]
+
+    if own[0].scene:
+        for surface in rng.choice(SURFACES, 2, replace=False):
+            yield "trays of 60", *tray_of(picked(60, own), surface, rng)
+        for surface in rng.choice(SURFACES, 4, replace=False):
+            yield "tilted", *tray_of(picked(10, own), surface, rng, tilt=rng.uniform(20, 40))
+        for _ in range(6):
+            yield "piled", *tray_of(picked(4, own), "plain", rng, pile=True)
+    elif own[0].names == [OTHER]:
+        scenes = [each for each in labelled if each.scene][::10]
+        for _ in range(20):
+            yield "mixed", *tray_of(picked(8, scenes) + picked(4, own, other=True), "plain", rng)
 
 
 def matched(reading: CoinReading, truth: Array) -> tuple[list[Coin | None], list[Coin]]:
@@ -91,7 +116,7 @@ def figures(tallies: Tallies) -> Iterator[Figure]:
     def share(name: str, tally: Tally, part: str, whole: str, **aim: float) -> Figure:
         return Figure(f"coins, {name} ({tally[part]} of {tally[whole]})", 100 * tally[part] / tally[whole], "%", **aim)
 
-    scenes, usual, lone, trays = total("scenes"), total("usual"), total("close-ups", "crops"), total("trays of 60")
+    scenes, usual, lone = total("scenes"), total("usual"), total("close-ups", "crops")
     yield share("scenes: US coins right", scenes, "right", "coins", at_least=99)
     yield share("scenes: US coins sure", scenes, "sure", "coins", at_least=95)
     yield share("scenes: totals exact", scenes, "exact", "pictures", at_least=95)
@@ -106,16 +131,21 @@ def figures(tallies: Tallies) -> Iterator[Figure]:
         yield share(f"{kind}: US coins sure", total(kind), "sure", "coins", at_least=90)
         for name in _CENTS:
             yield share(f"{kind}: {name} right", total(kind), f"{name} right", name, at_least=96)
+    yield share("close-ups and crops: US coins sure", lone, "sure", "coins", at_least=90)
     yield share("close-ups and crops: sure totals that are wrong", lone, "misled", "sure_totals", at_most=1)
-    yield share("collages of 60: US coins right", trays, "right", "coins")
-    yield share("collages of 60: totals exact", trays, "exact", "pictures")
-    yield share("collages of 60: US coins sure and wrong", trays, "sure_and_wrong", "coins")
+    for kind in ("trays of 60", "tilted"):
+        yield share(f"collages, {kind}: US coins right", total(kind), "right", "coins")
+        yield share(f"collages, {kind}: US coins sure", total(kind), "sure", "coins")
+        yield share(f"collages, {kind}: totals sure and wrong", total(kind), "misled", "pictures")
+    yield share("collages, one coin on another: totals sure", total("piled"), "sure_totals", "pictures", at_most=0)
     for source in sorted({source for _, source in tallies}):
         own = total("scenes", "close-ups", source=source)
         if own["coins"]:
             yield share(f"{source[:24]}: US coins right", own, "right", "coins")
         if own["others"] >= _LEAST_FOREIGN:
             yield share(f"{source[:24]}: others sure money", own, "sure_money", "others", at_most=5)
+        if mixed := total("mixed", source=source):
+            yield share(f"{source[:24]}: the same, laid among US coins", mixed, "sure_money", "others", at_most=5)
 
 
 def paper(labelled: Sequence[Photograph]) -> Iterator[Figure]:

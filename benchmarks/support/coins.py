@@ -9,9 +9,12 @@ from engine import pictures
 from engine.coins import render
 from engine.coins.ellipses import Array
 from engine.coins.teaching import crop
-from engine.coins.types import OTHER, US_COINS, Coin, CoinReading, Outline
+from engine.coins.types import US_COINS, Coin, CoinReading, Outline
 from engine.types import Picture
 from training.coins import collages
+
+Cut = tuple[Picture, Array, str]
+"""A picture, the x, y and radius of an object in it, and its name."""
 
 _DIAMETERS_MM = np.array([design.diameter_mm for design in US_COINS])
 _HOUGH_RADIUS = 40
@@ -48,13 +51,20 @@ def cut_out(picture: Picture, truth: Array, rng: np.random.Generator) -> Iterato
 
 
 def tray_of(
-    count: int, coins: Sequence[tuple[Picture, Array, str]], surface: str, rng: np.random.Generator
+    coins: Sequence[Cut], surface: str, rng: np.random.Generator, *, tilt: float = 0, pile: bool = False
 ) -> tuple[Picture, Array, list[str]]:
-    """Coins cut from pictures, at their true relative sizes on a drawn surface; their circles and their names."""
-    money = [coin for coin in coins if coin[2] != OTHER]
-    chosen = [money[number] for number in rng.integers(len(money), size=count)]
-    faces, names = [crop(picture, Outline(*circle)) for picture, circle, _ in chosen], [name for *_, name in chosen]
-    zoom = min(2.6, 14.5 / np.sqrt(count))
-    spots = render.free_spots([zoom * collages.DIAMETERS_MM[name] for name in names], 1280, 960, rng)
+    """Coins cut from pictures, at their true relative sizes on a drawn surface; their circles and their names.
+
+    Other things get any size from 16 to 28 mm. With `pile`, the last coin hides 20% to 80% of the first one's width.
+    """
+    faces, names = [crop(picture, Outline(*circle)) for picture, circle, _ in coins], [name for *_, name in coins]
+    zoom = min(2.6, 14.5 / np.sqrt(len(coins)))
+    radii = [zoom * collages.DIAMETERS_MM.get(name, rng.uniform(16, 28)) for name in names]
+    spots = render.free_spots(radii, 1280, 960, rng)
+    if pile:
+        under, turn = spots[0], np.arctan2(480 - spots[0].y, 640 - spots[0].x)
+        apart = radii[-1] + under.radius * (1 - 2 * rng.uniform(0.2, 0.8))
+        spots[-1] = Outline(under.x + apart * np.cos(turn), under.y + apart * np.sin(turn), radii[-1])
+    spots = collages.tilted(spots, tilt, 960)
     picture = collages.lay(collages.surface(surface, 1280, 960, rng), faces, spots, rng)
     return picture, np.array([(spot.x, spot.y, spot.radius) for spot in spots]), names

@@ -36,7 +36,7 @@ def _metal_odds(found: Sequence[Found]) -> Array:
     if silver.any():
         off = (tints - np.median(tints[silver], axis=0)) / _TINT_SPREAD
         # A coin that mirrors the sky is bluer than the rest, and no other metal is.
-        silvery = np.exp(-0.5 * (np.maximum(off, off / 3) ** 2).sum(axis=1))
+        silvery = np.exp(-0.5 * (np.maximum(off, off / 2) ** 2).sum(axis=1))
         odds[:, _SILVER] = np.log(2.5 * silvery / (silvery + 0.15) + 0.04)[:, None]
         odds[:, _PENNY] = (0.4 * off[:, 0] - 0.8).clip(-1.5, 0.5)
     odds[[each.certain for each in found]] = 0

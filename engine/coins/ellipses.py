@@ -45,7 +45,8 @@ def moved(outlines: Array, steps: Array) -> Array:
 def polar_grid(inner: float, outer: float, rings: int, rays: int) -> Array:
     """2 x rings x rays: the x and y of points round the unit circle."""
     angles = np.arange(rays) * 2 * np.pi / rays
-    return (np.linspace(inner, outer, rings)[:, None] * np.stack([np.cos(angles), np.sin(angles)])[:, None]).astype("f")
+    rim = np.stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(np.linspace(inner, outer, rings)[:, None] * rim[:, None], np.float32)
 
 
 def points(outlines: Array, grid: Array) -> tuple[Array, Array]:

@@ -108,7 +108,8 @@ def log_odds(model: CoinModel, evidence: Evidence) -> Array:
     # A taught design has no look to vouch for it, so it counts only where it plainly matches.
     odds[len(US_COINS) :] -= 4 * np.maximum(0, matching.MATCHED + 1 - evidence.scores[len(US_COINS) : -1])
     known_other = evidence.scores[-1] > matching.MATCHED
-    return odds - known_other * 4 * np.maximum(0, evidence.scores[-1] - evidence.scores[:-1] + 1)
+    odds -= known_other * 4 * np.maximum(0, evidence.scores[-1] - evidence.scores[:-1] + 1)
+    return odds
 
 
 def chances(odds: Array) -> Array:

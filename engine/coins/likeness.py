@@ -18,7 +18,7 @@ from engine.types import Picture
 
 _SIDE, _RADIUS = 164, 80
 _COPPER, _SILVER = (84, 118, 176), (170, 172, 174)
-_RED = (36, 30, 170)
+RED = (36, 30, 170)
 _DIRECTIONS = 8
 
 
@@ -36,7 +36,7 @@ def tray(rng: np.random.Generator, count: int = 8, width: int = 960, height: int
 
 def upright_tail(name: str, rng: np.random.Generator) -> Picture:
     """As the paper photographed them: alone on red, and turned only a little."""
-    picture = np.full((240, 320, 3), _RED, np.uint8)
+    picture = np.full((240, 320, 3), RED, np.uint8)
     (spot,) = render.free_spots([3.6 * US_COINS[NAMES.index(name)].diameter_mm], 320, 240, rng)
     lay(picture, name, "tails", spot, rng.normal(0, 0.04))
     return picture

@@ -19,7 +19,7 @@ STILL = np.zeros((1, 5), np.float32)
 AS_FOUND = relief.places(STILL)
 
 _PERFECT = 24.0
-_GOOD_ENOUGH = 8.0
+_GOOD_ENOUGH = 7.0
 _RIVALS = 4
 _TURNS = np.arange(6) * np.pi / 3
 _WIDE = np.array(

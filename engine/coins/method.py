@@ -16,6 +16,7 @@ _SURE_OTHER = 0.98
 _GUESS_OTHER_ALONE = 0.9
 """Short of this, the best guess is a coin: with no size to go by, the odds are very wary of foreign coins."""
 _WRONG_SIZE = -4.0
+_LEAST_RADIUS = 13
 _WORKING_SIDE = 2560
 
 
@@ -76,6 +77,8 @@ def _trouble(model: CoinModel, found: Found, *, fits: bool, cut: bool, piled: bo
         return "it is partly out of the picture"
     if piled or found.hidden:
         return "coins overlap: spread them out"
+    if not found.certain and found.outline[2] < _LEAST_RADIUS:
+        return "it is too small to read: move the camera closer"
     if found.certain and not fits:
         return f"it looks like a {model.designs[found.odds.argmax()].name} but is not the size of one"
     return None if found.certain or found.roundness > objects.ROUND else "it may not be a coin at all"

@@ -1,6 +1,6 @@
 """Which of a picture's rims are objects. A rim proposes one, and the design within it has the last word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,17 +10,22 @@ from engine.coins import evidence, relief
 from engine.coins.ellipses import Array, Pyramid, moved
 from engine.coins.evidence import Evidence, Face
 from engine.coins.finder import hidden, search
+from engine.coins.finder.candidates import Band
 from engine.coins.finder.rims import NONE, Rims
 from engine.coins.model import CoinModel
 from engine.types import Region
 
 ROUND = 0.5
+_VERY_ROUND = 0.9
 _WORTH_A_LOOK = 0.03
 _MAYBE = 0.2
 _LESSER = 0.1
 _SIZE_RANGE = (0.6, 1.9)
 """Beside matched coins, what is outside this range of their sizes is clutter."""
+_TILTED = 0.045
+"""The stretch of a tilt of 24 degrees."""
 _FIRST_CIRCLES = 60
+_PLAIN_CIRCLE = 0.6
 _SAME, _TWIN = 0.1, 0.4
 """Misses, in radii, within which two rims are one fit, and two fits of one object."""
 
@@ -40,12 +45,15 @@ class Found:
         return bool(self.evidence.matched and self.odds.max() > 0)
 
     @property
+    def coin_like(self) -> bool:
+        return bool(self.roundness > _VERY_ROUND and self.odds.max() > -1)
+
+    @property
     def merit(self) -> float:
         """A matched design beats all; then a coin beats the plate under it."""
         if self.certain:
             return 1e6 + float(self.evidence.scores.max())
-        coin_like = self.roundness > 0.9 and self.odds.max() > -1
-        return 1e5 * coin_like + 1e4 * (self.roundness > ROUND) + self.roundness**2 * float(self.outline[2])
+        return 1e5 * self.coin_like + 1e4 * (self.roundness > ROUND) + self.roundness**2 * float(self.outline[2])
 
 
 def locate(pyramid: Pyramid, model: CoinModel, region: Region | None) -> Array:
@@ -56,15 +64,11 @@ def locate(pyramid: Pyramid, model: CoinModel, region: Region | None) -> Array:
 
 
 def find(pyramid: Pyramid, model: CoinModel, region: Region | None) -> list[Found]:
-    hunt, found = _Hunt(pyramid, model), []
-    for number, band in enumerate(search.bands(pyramid, region)):
-        hunt.search(band.circles, band.votes)
-        least = hunt.least_radius()
-        # Tiny circles count only beside a matched coin: any surface's grain has some.
-        found = hunt.objects() if least or number < 2 else found
-        if least > 1.05 * band.least_radius:
-            break
-    return found
+    hunt = _Hunt(pyramid, model)
+    found = hunt.through(search.bands(pyramid, region))
+    # The search is for circles, and can lose a much tilted coin in a pattern.
+    tilted = np.hypot(*hunt.shape()) > _TILTED
+    return hunt.through(search.bands(pyramid, region, hunt.shape())) if tilted else found
 
 
 def outlines(found: Sequence[Found]) -> Array:
@@ -77,10 +81,29 @@ class _Hunt:
     def __init__(self, pyramid: Pyramid, model: CoinModel) -> None:
         self.pyramid, self.model = pyramid, model
         self.found: list[Found] = []
-        self.rims = NONE
+        self.rims = self.alike = NONE
         self.mirrored = False
 
-    def search(self, rough: Array, votes: Array) -> None:
+    def through(self, bands: Iterable[Band]) -> list[Found]:
+        found: list[Found] = []
+        for number, band in enumerate(bands):
+            self._search(band.circles, band.votes)
+            least = self._least_radius()
+            # Any surface's grain has tiny circles, so they count only beside a matched coin.
+            if least or number < 2:
+                found = _chosen(self.found)
+            elif not found:
+                found = self._specks(band)
+            if least > 1.05 * band.least_radius:
+                break
+        return found + self._hidden(found)
+
+    def shape(self) -> Array:
+        """The usual p and q of the matched coins."""
+        coins = self._coins()
+        return np.median(coins[:, 3:], axis=0) if len(coins) else np.zeros(2, np.float32)
+
+    def _search(self, rough: Array, votes: Array) -> None:
         left = self._unclaimed(rough)
         self.rims += search.measured_rims(self.pyramid, rough[left], votes[left], _FIRST_CIRCLES)
         rims, roundness = _rated(self.model, self.rims)
@@ -93,24 +116,19 @@ class _Hunt:
         self._try(rims.outlines, roundness)
 
         # A pattern's lines or a holder can pull a rim askew, but all the coins on a table have one shape.
-        left, coins = self._unclaimed(rough), self._coins()
-        if len(coins):
-            rough = np.column_stack([rough[:, :3], np.tile(np.median(coins[:, 3:], axis=0), (len(rough), 1))])
+        left, rough = self._unclaimed(rough), np.column_stack([rough[:, :3], np.tile(self.shape(), (len(rough), 1))])
         rims, roundness = _rated(
             self.model, search.measured_rims(self.pyramid, rough[left], votes[left], keep_shape=True)
         )
+        self.alike += rims
         known = search.clashes(rims.outlines, outlines(_chosen(self.found))).any(axis=1)
         self._try(rims.outlines, np.where(known, roundness.clip(None, _LESSER), roundness))
 
-    def least_radius(self) -> float:
+    def _least_radius(self) -> float:
         """That of the smallest known design, beside the matched coins; 0 if there are none."""
         sizes = [design.diameter_mm for design in self.model.designs]
         least = [each.outline[2] * min(sizes) / sizes[each.odds.argmax()] for each in self.found if each.certain]
         return float(min(least, default=0))
-
-    def objects(self) -> list[Found]:
-        found = _chosen(self.found)
-        return found + self._hidden(found, *_rated(self.model, self.rims))
 
     def _coins(self) -> Array:
         return outlines([each for each in self.found if each.certain])
@@ -142,12 +160,19 @@ class _Hunt:
             for rim, chance, each in zip(rims, roundness, gathered, strict=True)
         ]
 
-    def _hidden(self, found: list[Found], rims: Rims, roundness: Array) -> list[Found]:
-        if not (money := [each for each in found if each.odds.max() > -1]):
+    def _specks(self, band: Band) -> list[Found]:
+        """Several plain circles that are too small to read are no empty tray."""
+        specks = band.circles[band.votes > _PLAIN_CIRCLE][:_FIRST_CIRCLES]
+        specks = specks[search.survivors(specks, -np.arange(len(specks)))]
+        return self._examined(specks, np.ones(len(specks))) if len(specks) > 2 else []
+
+    def _hidden(self, found: list[Found]) -> list[Found]:
+        if not (money := outlines([each for each in found if each.odds.max() > -1])).size:
             return []
-        unclaimed = ~search.clashes(rims.outlines, outlines(found) * (1, 1, 0.5, 1, 1)).any(axis=1)
-        unclaimed |= ~search.clashes(rims.outlines, outlines(found)).any(axis=1)
-        glimpses = np.flatnonzero(hidden.glimpsed(rims, outlines(money)) & unclaimed)
+        rims, roundness = _rated(self.model, self.rims + self.alike)
+        new = (search.misses(outlines(found), rims.outlines) > _TWIN).all(axis=0)
+        clear = ~search.clashes(rims.outlines, outlines([each for each in found if each.odds.max() <= -1])).any(axis=1)
+        glimpses = np.flatnonzero(hidden.glimpsed(rims, money) & new & clear)
         glimpses = glimpses[search.survivors(rims.outlines[glimpses], roundness[glimpses])]
         return self._examined(rims.outlines[glimpses], roundness[glimpses], hidden=True)
 
@@ -170,7 +195,7 @@ def _outermost(rims: Rims, roundness: Array) -> Array:
 
 def _chosen(found: list[Found]) -> list[Found]:
     likely = [each for each in found if each.certain or each.roundness > (_MAYBE if each.odds.max() > -2 else ROUND)]
-    rings = outlines([each for each in likely if each.roundness > 0.9])
+    rings = outlines([each for each in likely if each.roundness > _VERY_ROUND])
     likely = [each for each in likely if each.certain or not _is_hole(each.outline, rings)]
     kept = [likely[n] for n in search.survivors(outlines(likely), np.array([each.merit for each in likely]))]
     radii = outlines([each for each in kept if each.certain])[:, 2]

@@ -83,4 +83,4 @@ def _turning() -> Array:
 def _waves() -> Array:
     """The first terms of a Fourier transform as a real matrix, which at this size is faster than an FFT."""
     terms = np.exp(-2j * np.pi / RAYS * np.outer(np.arange(RAYS), np.arange(WAVES))) / RAYS
-    return terms.astype(np.complex64).view(np.float32)
+    return np.asarray(terms, np.complex64).view(np.float32)

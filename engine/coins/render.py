@@ -98,7 +98,8 @@ def free_spots(
         clear = (np.hypot(tries[:, :1] - x, tries[:, 1:] - y) > others + radius).all(axis=1)
         if not clear.any():
             raise ValueError("the tray is too small for so many coins")
-        spots.append(Outline(*tries[clear.argmax()].tolist(), radius))
+        across, down = tries[clear.argmax()].tolist()
+        spots.append(Outline(across, down, radius))
     return spots[len(taken) :]
 
 

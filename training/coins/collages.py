@@ -1,6 +1,6 @@
 """Real coins laid on drawn surfaces, since the photographs show few patterned ones and no crowded tray."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -24,7 +24,7 @@ def surface(kind: str, width: int, height: int, rng: np.random.Generator) -> Pic
         coarse = rng.standard_normal((int(height / size) + 2, int(width / size) + 2), np.float32)
         return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
 
-    patterns = {
+    patterns: dict[str, Callable[[], Array]] = {
         "plain": lambda: 0.5 + 0.05 * noise(200),
         "checks": lambda: (np.floor(u) + np.floor(v)) % 2,
         "stripes": lambda: 0.5 + np.sin(6 * u + 2 * noise(150)) * rng.uniform(0.2, 1.5),

@@ -58,7 +58,7 @@ def studied(photographs: Sequence[Photograph], seed: int) -> tuple[list[Study], 
 
 def fit(studies: Sequence[Study], rims: Sequence[RimExamples], seed: int) -> CoinModel:
     """The judge learns from evidence about sources that the templates and the look were not fitted on."""
-    judged = []
+    judged: list[tuple[Study, Evidence]] = []
     for fold in _folds(studies):
         inner = _faces_model([study for study in studies if study.source not in fold])
         for source in fold:
@@ -86,7 +86,7 @@ def _faces_model(studies: Sequence[Study]) -> CoinModel:
     found, classes = [], np.array([study.label for study in studies])
     for label in range(len(US_COINS)):
         own = np.flatnonzero(classes == label)
-        coins = [studies[number] for number in own]
+        coins = [studies[number] for number in own.tolist()]
         patterns, common = _aligned(coins, whitening)
         found += [(template, label, side) for template, side in _templates(coins, patterns)]
         if label == evidence.MANY_FACES:
@@ -107,7 +107,7 @@ def _aligned(studies: Sequence[Study], whitening: Whitening) -> tuple[Array, Arr
     patterns = whitening.patterns(np.stack([study.face.spectrum for study in studies]))
     common = np.stack([template for template, _ in templates.averages(patterns, _weights(studies), least=8, most=4)])
     best = matching.correlate(patterns, common).max(axis=(1, 2))
-    for number in np.flatnonzero(best < matching.MATCHED):
+    for number in np.flatnonzero(best < matching.MATCHED).tolist():
         for seen in _views(studies[number].face.field):
             scores, step = matching.search(seen, whitening, common, np.zeros(len(common)))
             best[number] = max(best[number], scores.max())
@@ -138,7 +138,7 @@ def _templates(studies: Sequence[Study], patterns: Array) -> Iterator[tuple[Arra
         # Close-ups are nearly all upright, so the commonest turn makes the template upright too.
         turns = matching.correlate(patterns[members], template[None])[:, 0].argmax(axis=1)
         yield (
-            matching.turned(template[None], -np.bincount(turns).argmax(keepdims=True))[0],
+            matching.turned(template[None], -np.array([np.bincount(turns).argmax()]))[0],
             SIDES.index(side if votes[side] else None),
         )
 

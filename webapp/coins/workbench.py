@@ -1,12 +1,14 @@
 """The coin paper on the workbench."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from engine.coins import likeness
 from engine.coins.types import US_COINS
+from engine.coins.vq import method
 from engine.coins.vq.codebook import Codebook
 from engine.coins.vq.edges import TEMPLATES, USUAL, WORKING_SIDE, Parameters
 from engine.coins.vq.stages import stages
@@ -16,15 +18,29 @@ from webapp.coins.teaching import DOLLAR
 from webapp.rounds.models import Round
 from webapp.workbench.benches import Bench, Choice, Slider
 
+_TRAINING_SEEDS = range(10_000, 10_020)
+
+
+def _name(seed: int) -> str:
+    return US_COINS[seed % len(US_COINS)].name
+
 
 def _sample(seed: int) -> Picture:
-    return likeness.upright_tail(US_COINS[seed % len(US_COINS)].name, np.random.default_rng(seed))
+    return likeness.upright_tail(_name(seed), np.random.default_rng(seed))
+
+
+@cache
+def _drawn_codebook(template: int) -> Codebook:
+    return method.train(((_name(seed), _sample(seed)) for seed in _TRAINING_SEEDS), Parameters(template=template))
 
 
 def _run(picture: Picture, values: dict[str, Any], round: Round | None) -> Walkthrough:
     parameters = Parameters(**values)
-    walk = stages(picture, Codebook.shipped(parameters.template), parameters)
-    return replace(walk, result={**walk.result, "currency": DOLLAR})
+    # As in the paper, training and testing pictures must be of a kind.
+    drawn = bool((picture[0] == likeness.RED).all())
+    walk = stages(picture, (_drawn_codebook if drawn else Codebook.shipped)(parameters.template), parameters)
+    figures = {**walk.figures, "Trained on": "renders" if drawn else "photographs"}
+    return replace(walk, result={**walk.result, "currency": DOLLAR}, figures=figures)
 
 
 bench = Bench(

@@ -45,8 +45,8 @@ def bands(pyramid: Pyramid) -> Iterator[Band]:
     close_ups = np.array([(*middle, share * short, _LEAST_VOTE) for share in _CLOSE_UPS])
     yield _band(rest, close_ups, 2 * finest[1])
     yield _band([finest], close_ups[:0], finest[1])
-    if side == _SEARCH_SIDE:
-        finest = next(_octaves(pyramid, 2 * side))
+    if side > _SEARCH_SIDE // 2:
+        finest = next(_octaves(pyramid, min(longest, 2 * side)))
         yield _band([finest], close_ups[:0], finest[1])
 
 

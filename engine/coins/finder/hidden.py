@@ -20,8 +20,7 @@ def overlapping(outlines: Array) -> Array:
 
 
 def cut_off(pyramid: Pyramid, outlines: Array) -> Array:
-    cut: Array = ~pyramid.shows(*points(outlines, 0.8 * _RIM)).all(axis=(1, 2))
-    return cut
+    return ~np.asarray(pyramid.shows(*points(outlines, 0.8 * _RIM)).all(axis=(1, 2)))
 
 
 def glimpsed(rims: Rims, coins: Array) -> Array:
@@ -32,8 +31,12 @@ def glimpsed(rims: Rims, coins: Array) -> Array:
     nearest = reach(coins, x[:, 0], y[:, 0]).min(axis=0)
     open_air = (nearest > 1.12) & rims.shown[sized]
     covered = (nearest < 0.9) | ~rims.shown[sized]
+    farthest = nearest.max(axis=1)
+    # A coin's own shadow makes an arc too, but close by.
+    under = (covered.mean(axis=1) > 0.08) & (farthest > 1.35)
+    # A small coin can lie wholly on a large one. Round a lone coin, such a ring is more likely a holder.
+    around = (nearest.min(axis=1) > 0.75) & (farthest > 1.3) & (farthest < 1.9) & (len(coins) > 1)
     clear = (rims.support[sized] * open_air).sum(axis=1) > _CLEAR_ARC * open_air.sum(axis=1)
-    arc = (open_air.mean(axis=1) > _LEAST_ARC) & (covered.mean(axis=1) > 0.08) & (nearest.max(axis=1) > 1.35)
     found = np.zeros(len(radius), bool)
-    found[sized] = clear & arc
+    found[sized] = clear & (open_air.mean(axis=1) > _LEAST_ARC) & (under | around)
     return found

@@ -15,10 +15,12 @@ from engine.types import Region
 
 _MOST_CIRCLES = 200
 _LINED_UP = 0.6
+_STRAIGHTENED_SIDE = 1024
 
 
-def bands(pyramid: Pyramid, region: Region | None) -> Iterator[Band]:
-    for band in candidates.bands(pyramid):
+def bands(pyramid: Pyramid, region: Region | None, shape: Array | None = None) -> Iterator[Band]:
+    """Given the p and q of a tilted table's coins, it looks for ellipses of that shape."""
+    for band in candidates.bands(pyramid) if shape is None else _stretched_bands(pyramid, shape):
         if region is None:
             yield band
             continue
@@ -27,8 +29,21 @@ def bands(pyramid: Pyramid, region: Region | None) -> Iterator[Band]:
         yield replace(band, circles=band.circles[inside], votes=band.votes[inside])
 
 
+def _stretched_bands(pyramid: Pyramid, shape: Array) -> Iterator[Band]:
+    (p, q), middle = shape.tolist(), np.array([pyramid.width, pyramid.height]) / 2
+    stretch = np.array([[1 + p, q], [q, 1 - p]])
+    side = (np.abs(np.linalg.inv(stretch)) @ middle).max() * 2
+    zoom = min(1, _STRAIGHTENED_SIDE / side)
+    straight = Pyramid(pyramid.straightened(np.array([*middle, 1, p, q]), zoom, round(zoom * side)))
+    for band in candidates.bands(straight):
+        places = (band.circles[:, :2] - (straight.width - 1) / 2) / zoom @ stretch + middle
+        ellipses = np.column_stack([places, band.circles[:, 2] / zoom, np.tile(shape, (len(places), 1))])
+        shown = pyramid.shows(*places.T)
+        yield Band(ellipses[shown].astype(np.float32), band.votes[shown], band.least_radius / zoom)
+
+
 def all_rims(pyramid: Pyramid, region: Region | None = None) -> Rims:
-    """Of every size but the tiny, which only a matched design can tell from a surface's grain."""
+    """Of every size but the tiny, which only a look at its face can tell from a surface's grain."""
     large, small = (measured_rims(pyramid, band.circles, band.votes) for band in islice(bands(pyramid, region), 2))
     return large + small
 
@@ -63,8 +78,7 @@ def misses(outlines: Array, others: Array) -> Array:
 
 def copies(outlines: Array, within: float) -> Array:
     """Which outlines miss an earlier one by less than this."""
-    near: Array = np.triu(misses(outlines, outlines) < within, 1).any(axis=0)
-    return near
+    return np.asarray(np.triu(misses(outlines, outlines) < within, 1).any(axis=0))
 
 
 def clashes(outlines: Array, others: Array) -> Array:
