@@ -16,7 +16,7 @@ FAIR = [1 / 6] * 6
 
 def _running_counts(rng: np.random.Generator, first_die: list[float], rolls: int) -> NDArray[np.int64]:
     faces = np.column_stack([rng.choice(6, rolls, p=first_die), rng.integers(0, 6, (rolls, 2))])
-    return np.eye(6, dtype=np.int64)[faces].sum(axis=1).cumsum(axis=0)
+    return np.asarray(np.eye(6, dtype=np.int64)[faces].sum(axis=1).cumsum(axis=0))
 
 
 def _rolls_to_alarm(counts: NDArray[np.int64], alpha: float) -> float:

@@ -77,7 +77,13 @@ def _judge(networks: Networks, picture: Picture, faces: list[int]) -> Tally:
 def _figures(name: str, tally: Tally, *, aims: bool = False) -> Iterator[Figure]:
     name = f"dice, {name} ({tally['pictures']})"
     yield Figure(f"{name}: right", 100 * tally["right"] / tally["pictures"], "%", at_least=98 if aims else None)
-    yield Figure(f"{name}: right, no count", 100 * tally["free"] / tally["pictures"], "%", at_least=95 if aims else None)
+    yield Figure(
+        f"{name}: right, no count", 100 * tally["free"] / tally["pictures"], "%", at_least=95 if aims else None
+    )
     yield Figure(f"{name}: sure", 100 * tally["sure"] / tally["rolls"], "%", at_least=92 if aims else None)
-    for key, given in (("misled", "count given"), ("misled_miscounted", "count off by one"), ("misled_free", "no count")):
+    for key, given in (
+        ("misled", "count given"),
+        ("misled_miscounted", "count off by one"),
+        ("misled_free", "no count"),
+    ):
         yield Figure(f"{name}: sure and wrong, {given}", tally[key], "rolls", at_most=0)

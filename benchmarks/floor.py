@@ -80,10 +80,9 @@ def _clearing(site: Site) -> Iterator[Figure]:
             yield Figure("uploads acknowledged by one web process", BACKLOG / (time.perf_counter() - start), "rounds/s")
         site.bring_up("worker", "--processes", workers)
         with psycopg.connect(site.env["DATABASE_URL"], autocommit=True) as database:
-            pending = "SELECT count(*) FROM rounds_round WHERE status = 'pending'"
 
             def left() -> int:
-                return int(next(database.execute(pending))[0])
+                return int(next(database.execute("SELECT count(*) FROM rounds_round WHERE status = 'pending'"))[0])
 
             # The first readings load the model.
             eventually(lambda: left() < 0.9 * BACKLOG, pause=0.02)

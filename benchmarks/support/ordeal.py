@@ -160,7 +160,7 @@ class Ordeal:
                     return int(answer.json()["id"])
             return None
 
-        round_id = eventually(attempt, 2 * PATIENCE_S, RETRY_S)
+        round_id: int = eventually(attempt, 2 * PATIENCE_S, RETRY_S)
         assert round_id not in self.acknowledged, "one id was given to two rolls"
         self.acknowledged[round_id] = faces
         return round_id

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.coins.reader import locate
 from engine.motion.backdrop import foreground
-from engine.motion.glimpse import NEIGHBOURS, Glimpse, Spot, discs
+from engine.motion.glimpse import NEIGHBOURS, Glimpse, Plane, Spot, discs
 from engine.motion.registration import is_dark
 from engine.motion.sentry import Sentry
 from engine.motion.stillness import Stillness
@@ -70,7 +70,7 @@ class TrayWatcher:
         if self._before is None:
             return False
         over = foreground(glimpse, self._before, max(glimpse.shape) / COINS_ACROSS)
-        unexplained = (over.reaching | over.bulky) & ~discs(glimpse.shape, [*coins, *self._coins], 0.65)
+        unexplained: Plane = (over.reaching | over.bulky) & ~discs(glimpse.shape, [*coins, *self._coins], 0.65)
         solid = cv2.morphologyEx(unexplained, cv2.MORPH_OPEN, NEIGHBOURS, iterations=2)
         return bool(np.count_nonzero(solid) > HAND_SHARE * solid.size)
 

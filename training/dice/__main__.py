@@ -57,7 +57,7 @@ def main() -> None:
     torch.manual_seed(arguments.seed)
 
     renders = _renders(work / "renders.pickle", datasets, arguments.seed)
-    before = None
+    before: Path | None = None
     for number, stage in enumerate(STAGES):
         folder, rng = work / stage.name, np.random.default_rng([arguments.seed, number])
         if not (folder / _WEIGHTS).exists():

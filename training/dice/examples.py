@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -25,6 +26,7 @@ DIE = np.dtype(
 """`fouls` are cocked, stacked and hidden. What is not known, and a pip that the face lacks, is NaN."""
 
 Dice = NDArray[np.void]
+T = TypeVar("T")
 
 _MISHAPS = {"cocked": 0.3, "stacked": 0.25, "cut off": 0.15, "covered": 0.2}
 
@@ -33,6 +35,10 @@ _MISHAPS = {"cocked": 0.3, "stacked": 0.25, "cut off": 0.15, "covered": 0.2}
 class Example:
     picture: Picture
     dice: Dice
+
+
+def any_of(things: Sequence[T], rng: np.random.Generator) -> T:
+    return things[int(rng.integers(len(things)))]
 
 
 def six_pips(pips: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
@@ -56,7 +62,7 @@ def _render(seed: int, backdrops: Sequence[Picture]) -> Example:
         die_size=log_uniform(rng, 16, 52) if rng.random() < 0.88 else rng.uniform(52, 130),
         count=int(rng.integers(3, 11)),
         mishaps=[mishap for mishap, chance in _MISHAPS.items() if rng.random() < chance],
-        table=_part_of(backdrops[rng.integers(len(backdrops))], rng) if backdrops and rng.random() < 0.2 else None,
+        table=_part_of(any_of(backdrops, rng), rng) if backdrops and rng.random() < 0.2 else None,
     )
     return Example(scene.picture, _labels(die for die in scene.dice if not _buried(die, scene.dice)))
 

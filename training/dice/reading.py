@@ -15,7 +15,7 @@ from engine.dice.network.crop import SIDE, SPAN, close_up
 from engine.dice.network.finder import find
 from engine.dice.network.sessions import Network
 from engine.types import Picture
-from training.dice.examples import HEIGHT, WIDTH, Example
+from training.dice.examples import HEIGHT, WIDTH, Example, any_of
 from training.dice.fitting import Losses
 from training.dice.networks import Reader
 from training.dice.recolour import recoloured
@@ -92,9 +92,9 @@ def _batch(
 ) -> tuple[NDArray[np.uint8], NDArray[np.void]]:
     crops, target = np.empty((BATCH, SIDE, SIDE, 3), np.uint8), np.empty(BATCH, _TARGET)
     for row, (kind, blur) in enumerate(rng.random((BATCH, 2))):
-        example = examples[rng.integers(len(examples))]
+        example = any_of(examples, rng)
         if kind < 0.17 and decoys:
-            example, place = decoys[rng.integers(len(decoys))]
+            example, place = any_of(decoys, rng)
             crop, target[row] = close_up(example.picture, *_jittered(place, rng)), _NO_DIE
         elif (kind < 0.23 or not len(example.dice)) and _is_no_die(example, place := _near_miss(example, rng)):
             crop, target[row] = close_up(example.picture, *place), _NO_DIE

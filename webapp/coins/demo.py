@@ -5,7 +5,7 @@ import numpy as np
 from devices.cameras.simulated_coins import TRAY
 from engine.coins.render import TOKENS, WASHER, Placed, Token
 from engine.coins.teaching import crop
-from engine.coins.types import OTHER
+from engine.coins.types import OTHER, Side
 from engine.types import Picture
 from webapp.coins import teaching
 from webapp.coins.apps import RETRAIN
@@ -25,9 +25,10 @@ def populate() -> None:
 
 def _examples(token: Token) -> list[Picture]:
     turns = np.linspace(0, 2 * np.pi, 4, endpoint=False)
+    sides: tuple[Side, ...] = ("heads", "tails")
     placed = [
         Placed(token, 100 + 190 * column, 150 + 250 * row, turn + row, side)
-        for row, side in enumerate(("heads", "tails"))
+        for row, side in enumerate(sides)
         for column, turn in enumerate(turns)
     ]
     picture = TRAY.draw(placed)

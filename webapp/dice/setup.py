@@ -34,7 +34,7 @@ def advice_on(station: Station, throws: Sequence[Round], region: Region | None) 
 
 def setup_finish(station: Station, throws: Sequence[Round], region: Region | None, *, actor: str) -> None:
     """Keep the region and the die size, and void the test throws."""
-    measured = {"region": region, "die_size": None, "frame_size": None}
+    measured: dict[str, object] = {"region": region, "die_size": None, "frame_size": None}
     if throws:
         advice, picture = advice_on(station, throws, region)
         measured = measured | {"die_size": advice.die_size, "frame_size": picture.shape[1::-1]}

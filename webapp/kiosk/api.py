@@ -56,6 +56,6 @@ def calibrate_robot(request: HttpRequest, slug: Slug, step: Calibration) -> Done
         targets = {**parse_targets(station.options["targets"]), step.pose: status["angles"]}
         station_change(slug, options={"targets": targets}, actor=actor)
     else:
-        arguments = {"show": [step.pose], "jog": [step.motor, step.degrees], "zero": []}
+        arguments: dict[str, list[str | int]] = {"show": [step.pose], "jog": [step.motor, step.degrees], "zero": []}
         robots.order(station, step.action, *arguments[step.action])
     return Done()

@@ -20,7 +20,10 @@ def hands_and_robots() -> Iterator[Finding]:
         if station.options["robot"]:
             status, subject = robots.status_of(station), f"The robot of {station.name}"
             if status["problem"]:
-                advice = f"Check its cable and batteries. When scaled out, run `tablewatch capture --station {station.slug}` beside it."
+                command = f"tablewatch capture --station {station.slug}"
+                advice = f"Check its cable and batteries. When scaled out, run `{command}` beside it."
                 yield Finding(subject, status["problem"], Level.WARNING, advice)
             else:
-                yield Finding(subject, f"Battery at {status['battery_mv']} mV." if status["connected"] else "Connecting.")
+                yield Finding(
+                    subject, f"Battery at {status['battery_mv']} mV." if status["connected"] else "Connecting."
+                )

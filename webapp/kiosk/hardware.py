@@ -63,7 +63,9 @@ class Driver:
             log.warning("station=%s: %s", self.slug, error)
 
     def _report(self, status: Status) -> None:
-        RobotReport.objects.update_or_create(station_id=self.slug, defaults={"status": status.as_json(), "heard_at": Now()})
+        RobotReport.objects.update_or_create(
+            station_id=self.slug, defaults={"status": status.as_json(), "heard_at": Now()}
+        )
         if status.problem and status.problem != self._reported.problem:
             alert_raise(self.slug, "robot", status.problem)
         self._reported, self._report_at = status, time.monotonic() + REPORT_S

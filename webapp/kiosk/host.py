@@ -132,7 +132,7 @@ class Host:
         strategy, level = assign(self.station.settings.strategy, self.station.settings.level)
         self._active_at, self._warning = self.now, False
         with self._saving():
-            self.visit = Visit(**{"strategy": strategy, "level": level} | known)
+            self.visit = Visit.model_validate({"strategy": strategy, "level": level} | known)
         self._entered()
 
     def _begin(self, games: int) -> None:

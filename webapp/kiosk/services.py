@@ -32,7 +32,9 @@ def seat_take(station: Station, screen: str) -> Visit | None:
 
 
 def seat_save(station: Station, screen: str, visit: Visit | None) -> None:
-    if not Seat.objects.filter(station=station, screen=screen).update(visit=visit and visit.model_dump(), saved_at=Now()):
+    if not Seat.objects.filter(station=station, screen=screen).update(
+        visit=visit and visit.model_dump(), saved_at=Now()
+    ):
         raise SeatTakenError
 
 

@@ -6,7 +6,6 @@ from webapp.ledger.services import stamp
 from webapp.stations.kinds import Result
 from webapp.stations.models import Station
 
-
 FACTS = ("place", "origin", "options", "dealer", "equipment", "doubt")
 SHOWN = ("status", "result", "summary", "total", "model", "changed_by", "proposal", "version")
 IMAGE_FACTS = ("role", "media_type", "width", "height", "sha256")

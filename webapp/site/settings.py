@@ -87,12 +87,12 @@ SQLITE: dict[str, Any] = {
         "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL",
     },
 }
-DATABASES = {"default": SQLITE | {"CONN_MAX_AGE": None}}
+DATABASES: dict[str, dict[str, Any]] = {"default": SQLITE | {"CONN_MAX_AGE": None}}
 if env.str("DATABASE_URL", ""):
     # Without these, a cut cable hangs a query for a quarter of an hour.
     PATIENCE = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2}
-    DATABASES["default"] = env.db() | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
-    DATABASES["default"]["OPTIONS"] = PATIENCE | DATABASES["default"].get("OPTIONS", {})
+    POSTGRES: dict[str, Any] = env.db() | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    DATABASES["default"] = POSTGRES | {"OPTIONS": PATIENCE | POSTGRES.get("OPTIONS", {})}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}

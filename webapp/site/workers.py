@@ -13,7 +13,7 @@ from kombu import Connection
 from webapp import background
 
 LONGEST_READING_S = 60
-RECONNECT_S = 0.5
+RECONNECT_S = 1
 
 
 class PromptConsumer(Consumer):

@@ -92,7 +92,7 @@ def _is_side_face(look: Look, die: Look) -> bool:
     """It lies where that likelier die's own body is, and would have to lean quite another way to be a die itself."""
     if die.odds < max(_CERTAIN, look.odds + 2) or dist(look.rise, die.rise) < _SIDE_TURN:
         return False
-    side = die.size / max(1 - hypot(*die.rise) ** 2, 0.3) ** 0.25
+    side: float = die.size / max(1 - hypot(*die.rise) ** 2, 0.3) ** 0.25
     middle = (die.x - die.rise[0] * side / 2, die.y - die.rise[1] * side / 2)
     return dist((look.x, look.y), middle) < _BODY * side
 

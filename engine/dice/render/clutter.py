@@ -91,7 +91,8 @@ def add_rosette(table: Picture, rng: np.random.Generator, place: Pixel, die_size
     if rng.random() < 0.6:
         floor = np.full_like(table, colours[1])
         _grille(floor, rng, middle, die_size * 0.6, colours[0])
-        paint(table, floor, (radii[0] - surfaces.radius_from(*table.shape[1::-1], *middle)).clip(0, 1).astype("f4"))
+        away = surfaces.radius_from(table.shape[1], table.shape[0], *middle)
+        paint(table, floor, (radii[0] - away).clip(0, 1).astype(np.float32))
 
 
 def add_clutter(table: Picture, rng: np.random.Generator, die_size: float, things: int) -> None:
@@ -126,7 +127,7 @@ def _print(table: Picture, rng: np.random.Generator, place: Pixel, size: float, 
     text = "".join(rng.choice(_LETTERS, rng.integers(1, 7)))
     surfaces.write(ink, text, *place, size * rng.uniform(0.3, 1.2), (255, 255, 255), int(rng.integers(1, 4)))
     turn = cv2.getRotationMatrix2D(place, rng.uniform(0, 360) * (rng.random() < 0.6), 1)
-    cover = cv2.warpAffine(ink, turn, ink.shape[::-1]).astype(np.float32) / 255
+    cover = cv2.warpAffine(ink, turn, ink.shape[::-1]).astype(np.float32) / np.float32(255)
     paint(table, tinted(np.ones_like(cover), colour), cover)
 
 

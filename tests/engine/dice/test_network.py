@@ -41,7 +41,9 @@ def test_it_finds_every_die_and_pip_without_a_count(preset):
         assert all(min(dist(pip, found) for found in die.pips) < 0.06 * truth.size for pip in truth.pips)
 
 
-@pytest.mark.parametrize(("size", "faces"), [(16, [1, 3, 5, 6]), (24, ALL_FACES * 2 + [2, 4, 6]), (110, [5]), (240, [3])])
+@pytest.mark.parametrize(
+    ("size", "faces"), [(16, [1, 3, 5, 6]), (24, ALL_FACES * 2 + [2, 4, 6]), (110, [5]), (240, [3])]
+)
 def test_it_reads_few_or_many_dice_of_any_size(size, faces):
     rig = replace(presets.controlled(die_size=size), reach=(0.38, 0.36) if size < 100 else (0.05, 0.05))
     reading = reader.read([thrown(rig, faces)[0]], count=len(faces))

@@ -125,7 +125,9 @@ def test_three_games_of_rock_end_with_that_habit(kiosk):
     assert view["habit"] == {"key": "rock", "times": 9, "out_of": 9}
 
 
-@pytest.mark.parametrize(("outcomes", "winner"), [("hdd", "human"), ("rrrhddhdd", "human"), ("hddrrd", "robot"), ("hrd", "draw")])
+@pytest.mark.parametrize(
+    ("outcomes", "winner"), [("hdd", "human"), ("rrrhddhdd", "human"), ("hddrrd", "robot"), ("hrd", "draw")]
+)
 def test_games_decide_a_match_and_then_rounds(outcomes, winner):
     names = {"h": "human", "r": "robot", "d": "draw"}
     assert Visit(strategy="random", level="full", outcomes=[names[each] for each in outcomes]).winner == winner

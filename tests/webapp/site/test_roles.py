@@ -47,18 +47,20 @@ SOCKETS = {
 
 # Enough for any call to pass validation, and so to reach its guard.
 BODY = {
-
-        "name": "x",
-        "role": "auditor",
-        "source": "",
-        "active": True,
-        "kind": "dice",
-        "reason": "x",
-        "version": 99,
-        "number": 1
-    ,
-    "time_zone": "UTC", "day_starts": 6, "second_person": False, "keep_images_days": None,
-    "result": {"faces": [1, 2]}, "round": 1,
+    "name": "x",
+    "role": "auditor",
+    "source": "",
+    "active": True,
+    "kind": "dice",
+    "reason": "x",
+    "version": 99,
+    "number": 1,
+    "time_zone": "UTC",
+    "day_starts": 6,
+    "second_person": False,
+    "keep_images_days": None,
+    "result": {"faces": [1, 2]},
+    "round": 1,
 }
 SCHEMA, JSON = api.get_openapi_schema(), "application/json"
 SPECIAL = {"jar": {"action": "undo"}, "robot": {"action": "show"}, "pairings": {"role": "screen"}}

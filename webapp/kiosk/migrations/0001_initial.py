@@ -5,38 +5,53 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('stations', '0001_initial'),
+        ("stations", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Player',
+            name="Player",
             fields=[
-                ('id', models.CharField(max_length=32, primary_key=True, serialize=False)),
-                ('nickname', models.CharField(max_length=30, unique=True)),
-                ('code_digest', models.CharField(max_length=64, unique=True)),
-                ('wins', models.PositiveIntegerField(db_index=True, default=0)),
+                ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("nickname", models.CharField(max_length=30, unique=True)),
+                ("code_digest", models.CharField(max_length=64, unique=True)),
+                ("wins", models.PositiveIntegerField(db_index=True, default=0)),
             ],
         ),
         migrations.CreateModel(
-            name='RobotReport',
+            name="RobotReport",
             fields=[
-                ('station', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='stations.station')),
-                ('status', models.JSONField()),
-                ('heard_at', models.DateTimeField()),
+                (
+                    "station",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="stations.station",
+                    ),
+                ),
+                ("status", models.JSONField()),
+                ("heard_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
-            name='Seat',
+            name="Seat",
             fields=[
-                ('station', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='stations.station')),
-                ('screen', models.CharField(help_text='The one socket that may play.', max_length=32)),
-                ('visit', models.JSONField(null=True)),
-                ('saved_at', models.DateTimeField()),
+                (
+                    "station",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="stations.station",
+                    ),
+                ),
+                ("screen", models.CharField(help_text="The one socket that may play.", max_length=32)),
+                ("visit", models.JSONField(null=True)),
+                ("saved_at", models.DateTimeField()),
             ],
         ),
     ]
