@@ -45,7 +45,7 @@ def read_recordings(path: Path) -> list[Recording]:
 def _player(text: str) -> str:
     if not text:
         raise ValueError("every row names its player")
-    return text
+    return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else text  # A spreadsheet may save 7 as 7.0.
 
 
 def _round(text: str) -> int:

@@ -46,6 +46,7 @@ def test_a_spreadsheets_file_reads_like_a_clean_one(run):
         "\ufeffGames;;;\r\n\r\n" + clean.replace(",", ";").replace("\n", "\r\n").replace("rock", " Rock") + ";;;\r\n"
     )
     assert moves(run, saved.replace("player", "PLAYER")) == moves(run, clean) != []
+    assert moves(run, clean.replace("7,", "7.0,")) == moves(run, clean)
 
 
 @pytest.mark.parametrize(
