@@ -42,7 +42,7 @@ def _kept_out(
     people: Sequence[Person], group: Callable[[Person], object], rng: np.random.Generator
 ) -> dict[str, list[tuple[Game, Floats]]]:
     """By strategy, each game with the odds of a model fitted on the other groups."""
-    played = defaultdict(list)
+    played: dict[str, list[tuple[Game, Floats]]] = defaultdict(list)
     for out in dict.fromkeys(map(group, people)):
         arrays = fit_all([person.game for person in people if group(person) != out], rng)
         games = [person.game for person in people if group(person) == out]

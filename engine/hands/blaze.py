@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -53,7 +53,7 @@ class Model:
         """Its input runs from `darkest` to 1."""
         from ai_edge_litert.interpreter import Interpreter
 
-        self._interpreter = Interpreter(model_content=weights, num_threads=1)
+        self._interpreter = cast(Any, Interpreter)(model_content=weights, num_threads=1)
         self._interpreter.allocate_tensors()
         (given,) = self._interpreter.get_input_details()
         self.pixels = int(given["shape"][1])

@@ -45,7 +45,7 @@ class Blob:
     def hand(self) -> Mask:
         """The mask without the far end of the arm."""
         disc = cv2.circle(np.zeros_like(self.mask), self.palm, round(REACH * self.radius), 1, -1)
-        return cast(Mask, self.mask & disc)
+        return self.mask & cast(Mask, disc)
 
     def outline(self) -> Floats:
         contours, _ = cv2.findContours(self.hand, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

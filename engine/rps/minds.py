@@ -50,7 +50,7 @@ def follow(
     games: Sequence[Game], start: Callable[[int], Some], ask: Callable[[Some], NDArray[Any]]
 ) -> list[NDArray[Any]]:
     """For each game, the answers that its follower gave before each round."""
-    answers = {}
+    answers: dict[int, NDArray[Any]] = {}
     for batch in _batches(games):
         moves = np.zeros((len(games[batch[0]]), 2, len(batch)), np.intp)
         for column, index in enumerate(batch):

@@ -100,7 +100,7 @@ def fit(rows: Rows, start: Mixture) -> Mixture:
     mixture, before = start, -np.inf
     for _ in range(MOST_STEPS):
         log_density, shares = _expect(mixture, rows.moments, rows.counts)
-        mixture, likelihood = _maximise(rows, shares), log_density @ rows.counts / rows.size
+        mixture, likelihood = _maximise(rows, shares), float(log_density @ rows.counts) / rows.size
         if abs(likelihood - before) < TOLERANCE:
             break
         before = likelihood

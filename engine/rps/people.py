@@ -14,7 +14,7 @@ class SimulatedPerson:
 
     def move(self, history: Game) -> Move:
         robot, human = history[-1] if len(history) else self._rng.integers(3, size=2)
-        return MOVES[(human + int(sample(self._turns[(robot - human) % 3], self._rng.random()))) % 3]
+        return MOVES[(int(human) + int(sample(self._turns[(robot - human) % 3], self._rng.random()))) % 3]
 
 
 def simulated_game(rounds: int, rng: np.random.Generator) -> Game:

@@ -40,7 +40,7 @@ def _outcome_series(record: Record) -> list[Series]:
 def bic_plot(curve: Sequence[float]) -> Plot:
     points = [(k, bic, bic, bic) for k, bic in enumerate(curve, 1)]
     series = [Series("BIC", "first", points), Series("Chosen K", "second", [points[int(np.argmin(curve))]])]
-    ticks = {k: str(k) for k in range(1, len(curve) + 1) if k == 1 or k % 10 == 0 or len(curve) < 10}
+    ticks = {float(k): str(k) for k in range(1, len(curve) + 1) if k == 1 or k % 10 == 0 or len(curve) < 10}
     return plot("BIC by number of components", series, ticks, _short)
 
 

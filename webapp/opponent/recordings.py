@@ -11,7 +11,7 @@ from engine.rps.rules import MOVES, Game
 from webapp.batch.tables import read_table
 
 COLUMNS = ("player", "round", "human", "opponent")
-_CODES = {move: code for code, move in enumerate(MOVES)}
+_CODES: dict[str, int] = {move: code for code, move in enumerate(MOVES)}
 _WHOLE_NUMBER = re.compile(r"(\d{1,15})(\.0+)?")
 
 

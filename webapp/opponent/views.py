@@ -51,5 +51,5 @@ def robot(request: HttpRequest) -> HttpResponse:
 
 def _mixture() -> dict[str, Any]:
     shipped, version = shipped_arrays(), active_version(MIXTURE)
-    facts = version.metrics if version else {"k": len(shipped["weights"]), "rows": int(shipped["rows"])}
+    facts: dict[str, Any] = version.metrics if version else {"k": len(shipped["weights"]), "rows": int(shipped["rows"])}
     return facts | {"version": version, "plot": charts.bic_plot(facts.get("bic") or shipped["bic"].tolist())}

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.rps.reader.arrows import ARROWS, Arrows
 from engine.rps.reader.predictors import ABOUT_THE_HUMAN, DECAYS, DEPTH, Counts, Echoes
-from engine.rps.rules import Codes
+from engine.rps.rules import Codes, Floats
 
 GUESSES = Counts.SIZE + Echoes.SIZE
 _SKILL_DECAYS = np.array([[0.8], [0.95], [0.995]], np.float32)
@@ -77,5 +77,5 @@ def _powers(differences: Codes, known: int) -> Arrows:
     return powers
 
 
-def _products(these: Arrows, those: Arrows) -> Arrows:
+def _products(these: Arrows, those: Arrows | Floats) -> Arrows:
     return (these[:, :, None] * those[:, None]).reshape(len(these), -1)
