@@ -1,4 +1,4 @@
-"""The coin readers' accuracy, with each source of photographs left out of the fit in turn. Takes about ten minutes."""
+"""The coin readers' accuracy, with each source of photographs left out of the fit in turn. Takes about five minutes."""
 
 import zlib
 from collections import Counter, defaultdict
