@@ -13,7 +13,8 @@ from engine.types import Picture
 DARK = 40
 """The grey level that something on a die must reach."""
 
-_LEAST_CONFIDENCE = 0.98
+_LEAST_CONFIDENCE = {1: 0.998, 2: 0.97, 3: 0.97, 4: 0.93, 5: 0.93, 6: 0.88}
+"""By face. The more pips, the harder it is for the second witness to agree by chance."""
 _COCKED, _STACKED, _HIDDEN, _BLURRED = 0.3, 0.3, 0.3, 0.5
 _MOST_LEAN = 0.25
 _EDGE = 0.45
@@ -41,7 +42,7 @@ def doubt(found: Survey, picture: Picture, count: int | None) -> str | None:
         return "a die may be cocked"
     if found.doubtful or found.crowded:
         return "something on the table may or may not be a die"
-    if any(die.confidence < _LEAST_CONFIDENCE for die in dice):
+    if any(die.confidence < _LEAST_CONFIDENCE[die.face] for die in dice):
         return "a die's face is hard to make out"
     if disputed := next((die for die in dice if not pips_agree(die)), None):
         return f"a die looks like a {disputed.face}, but its pips don't make that pattern"

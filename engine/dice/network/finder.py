@@ -44,7 +44,8 @@ def find(network: Network, picture: Picture) -> list[Candidate]:
 
 def _same(one: Candidate, other: Candidate) -> bool:
     small, large = sorted((one.size, other.size))
-    return large < 1.7 * small and hypot(one.x - other.x, one.y - other.y) < 0.45 * large
+    # Strict, since a smaller copy can take two dice that touch for one large one, and must not hide them.
+    return large < 1.7 * small and hypot(one.x - other.x, one.y - other.y) < 0.25 * small
 
 
 def _levels(picture: Picture) -> Iterator[Picture]:

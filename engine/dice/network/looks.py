@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log
+from math import dist, log
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ from engine.types import Picture, Point
 FACES, DIE, FOULS, BLURRED, SHIFT, GROWTH, RISE = slice(0, 6), 6, slice(7, 10), 10, slice(11, 13), 13, slice(14, 16)
 
 _PIP_ODDS = -0.6
+_FACE_REACH = 0.66
 _AROUND = np.ones((3, 3), np.uint8)
 
 
@@ -59,10 +60,12 @@ def look_at(
     looks = []
     for index, (place, answer, chance) in enumerate(zip(places, answers.tolist(), chances, strict=True)):
         (dx, dy), (rise_x, rise_y), (cocked, stacked, hidden) = answer[SHIFT], answer[RISE], chance[FOULS]
+        x, y = place.x + dx * place.size, place.y + dy * place.size
+        size = place.size * 2 ** min(max(answer[GROWTH], -1), 1)
         look = Look(
-            x=place.x + dx * place.size,
-            y=place.y + dy * place.size,
-            size=place.size * 2 ** min(max(answer[GROWTH], -1), 1),
+            x=x,
+            y=y,
+            size=size,
             heat=place.heat,
             odds=answer[DIE] + 2 * log(place.heat / (1.001 - place.heat)),
             face=best[index],
@@ -72,7 +75,7 @@ def look_at(
             hidden=hidden,
             blurred=chance[BLURRED],
             rise=(rise_x, rise_y),
-            pips=_pips(pip_maps[index], place),
+            pips=tuple(pip for pip in _pips(pip_maps[index], place) if dist(pip, (x, y)) < _FACE_REACH * size),
             brightest=brightest[index],
         )
         looks.append(look)

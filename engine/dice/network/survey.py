@@ -14,16 +14,18 @@ from engine.types import Picture, Region
 
 MOST_CANDIDATES = 120
 _FIRST_CANDIDATES = 16
-_WARM = 0.5
-"""The finder's heat from which a candidate must be looked at, whatever its size."""
 
 # Log odds that something is a die.
-_PLAIN, _CERTAIN, _POSSIBLE, _HOPELESS = 6, 2, -2, -4
+_PLAIN, _CERTAIN, _LIKELY, _POSSIBLE, _HOPELESS = 6, 4, 2, -2, -4
 
 _USUAL_SPREAD = log(1.4)
 _ODD_SIZE_COST = 14
+_TOO_ODD = 0.5
+_WARM = 0.65
 _SIDE_TURN = 0.3
+"""How differently a side face rises from its die's top, at least."""
 _BODY = 0.7
+"""How far from a die's middle its side faces lie, in sides."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,9 @@ class Survey:
 def survey(networks: Networks, picture: Picture, region: Region | None, die_size: float | None) -> Survey:
     candidates = _inside(region, picture, find(networks.finder, picture))
     first = look_at(networks.reader, picture, candidates[:_FIRST_CANDIDATES])
-    sizes = [look.size for look in first if _is_plain(look) and look.face > 1] + ([die_size] if die_size else [])
+    sizes = _sure_sizes(first) + ([die_size] if die_size else [])
     # Coarse cloth gives hundreds of faint candidates, nearly all much smaller than the dice on it.
-    rest = [each for each in candidates[_FIRST_CANDIDATES:] if each.heat > _WARM or _oddness(each, sizes) < 0.2]
+    rest = [each for each in candidates[_FIRST_CANDIDATES:] if _oddness(each, sizes) < _TOO_ODD]
     first += look_at(networks.reader, picture, rest[:MOST_CANDIDATES])
     plain = _apart([look for look in first if _is_plain(look)])
     unclear = [
@@ -55,8 +57,8 @@ def survey(networks: Networks, picture: Picture, region: Region | None, die_size
     ]
     second = look_at(networks.reader, picture, unclear, mirrored=True)
     looks = _apart([*plain, *map(_merged, unclear, second)])
-    sizes += [look.size for look in looks if look.odds > _PLAIN and look.face > 1]
-    sizes = sizes or [look.size for look in looks[:1] if look.odds > _CERTAIN]
+    sizes += _sure_sizes(looks)
+    sizes = sizes or [look.size for look in looks[:1] if look.odds > _LIKELY]
     looks = _apart([_sized(look, sizes) for look in looks])
     looks = [look for look in looks if not any(_is_side_face(look, die) for die in looks)]
     return Survey(
@@ -78,10 +80,17 @@ def _is_plain(look: Look) -> bool:
     return look.odds > _PLAIN and look.confidence > 0.999 and len(look.pips) == look.face and fouls < 0.03
 
 
+def _sure_sizes(looks: Sequence[Look]) -> list[float]:
+    return [look.size for look in looks if look.odds > _PLAIN and len(look.pips) == look.face > 1]
+
+
 def _sized(look: Look, sizes: Sequence[float]) -> Look:
     """Less likely a die, the further it is in size from all that surely are. A crumb or a letter can pass for a one."""
-    oddness = _oddness(look, sizes)
-    return replace(look, odds=look.odds - _ODD_SIZE_COST * oddness) if oddness > 0 else look
+    odds = look.odds - _ODD_SIZE_COST * max(0, _oddness(look, sizes))
+    # Too many pips for one die may be two that were not told apart.
+    if look.heat > _WARM and len(look.pips) > 6:
+        odds = max(odds, _POSSIBLE)
+    return replace(look, odds=odds) if odds != look.odds else look
 
 
 def _oddness(place: Candidate | Look, sizes: Sequence[float]) -> float:
@@ -90,7 +99,7 @@ def _oddness(place: Candidate | Look, sizes: Sequence[float]) -> float:
 
 def _is_side_face(look: Look, die: Look) -> bool:
     """It lies where that likelier die's own body is, and would have to lean quite another way to be a die itself."""
-    if die.odds < max(_CERTAIN, look.odds + 2) or dist(look.rise, die.rise) < _SIDE_TURN:
+    if die.odds < max(_LIKELY, look.odds + 2) or dist(look.rise, die.rise) < _SIDE_TURN:
         return False
     side: float = die.size / max(1 - hypot(*die.rise) ** 2, 0.3) ** 0.25
     middle = (die.x - die.rise[0] * side / 2, die.y - die.rise[1] * side / 2)
