@@ -1,4 +1,4 @@
-"""Trains the dice networks in three stages, on one core. A stage that the work folder already holds is not redone."""
+"""Trains the dice networks in four stages, on one core. A stage that the work folder already holds is not redone."""
 
 import argparse
 import os
@@ -19,7 +19,7 @@ from training.dice.finding import finder_losses
 from training.dice.fitting import fit
 from training.dice.labelling import LEFT_OUT, labelled
 from training.dice.networks import Finder, Reader, export
-from training.dice.reading import decoys, reader_losses
+from training.dice.reading import decoys, only_stacked, reader_losses
 
 RENDERS = 18_000
 _WEIGHTS = "weights.pt"
@@ -34,12 +34,15 @@ class Stage:
     views: int = 0
     """Of real photographs, which the stage before labels."""
     without: Sequence[str] = ()
+    hard: bool = False
+    """Dwell on stacks, which are rare, and on what the reader wrongly takes for dice."""
 
 
 STAGES = (
     Stage("draft", 1000, 1500, 0.009),
-    Stage("measured", 9000, 18_000, 0.005, views=4000, without=LEFT_OUT),
-    Stage("shipped", 1000, 2000, 0.0015, views=6000),
+    Stage("long", 9000, 18_000, 0.005, views=4000, without=LEFT_OUT),
+    Stage("measured", 0, 4000, 0.002, views=4000, without=LEFT_OUT, hard=True),
+    Stage("shipped", 500, 1500, 0.001, views=5000, hard=True),
 )
 
 
@@ -89,8 +92,11 @@ def _train(stage: Stage, examples: list[Example], before: Path | None, folder: P
         both.load_state_dict(torch.load(before / _WEIGHTS))
     fit(finder, lambda: finder_losses(finder, examples, rng), stage.finder_steps, stage.rate)
     export(finder, folder / FINDER)
-    mistakes = decoys(Network((folder / FINDER).read_bytes()), examples[: 5 * stage.finder_steps])
-    fit(reader, lambda: reader_losses(reader, examples, mistakes, rng), stage.reader_steps, stage.rate)
+    finding = Network((folder / FINDER).read_bytes())
+    judge = Networks(before).reader if before and stage.hard else None
+    mistakes = decoys(finding, judge, examples if before else examples[:5000])
+    stacks = [only_stacked(each) for each in examples if stage.hard and each.dice["fouls"][:, 1].any()]
+    fit(reader, lambda: reader_losses(reader, examples, mistakes, stacks, rng), stage.reader_steps, stage.rate)
     export(reader, folder / READER)
     torch.save(both.state_dict(), folder / _WEIGHTS)
 

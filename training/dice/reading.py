@@ -38,21 +38,29 @@ _NO_DIE = (0, 0, 0, 0, 0, np.nan)
 _PIP_SPREAD = 0.9
 
 
-def decoys(finder: Network, examples: Sequence[Example]) -> list[Decoy]:
-    """Where the finder sees a die and there is none; the surer it is, the more often a place is listed."""
-    return [
-        (example, (found.x, found.y, found.size))
-        for example in examples
-        for found in find(finder, example.picture)
-        if _is_no_die(example, (found.x, found.y, found.size))
-        for _ in range(ceil(40 * found.heat**3))
-    ]
+def decoys(finder: Network, reader: Network | None, examples: Sequence[Example]) -> list[Decoy]:
+    """Where the finder sees a die and there is none. The surer both networks are, the more often it is listed."""
+    listed: list[Decoy] = []
+    for example in examples:
+        wrong = [each for each in find(finder, example.picture) if _is_no_die(example, (each.x, each.y, each.size))]
+        fooled = [look.odds > -2 for look in looks.look_at(reader, example.picture, wrong)] if reader else []
+        for each, is_fooled in zip(wrong, fooled or [False] * len(wrong), strict=True):
+            listed += [(example, (each.x, each.y, each.size))] * (ceil(40 * each.heat**3) + 12 * is_fooled)
+    return listed
+
+
+def only_stacked(example: Example) -> Example:
+    return Example(example.picture, example.dice[example.dice["fouls"][:, 1] > 0])
 
 
 def reader_losses(
-    reader: Reader, examples: Sequence[Example], decoys: Sequence[Decoy], rng: np.random.Generator
+    reader: Reader,
+    examples: Sequence[Example],
+    decoys: Sequence[Decoy],
+    stacks: Sequence[Example],
+    rng: np.random.Generator,
 ) -> Losses:
-    crops, target = _batch(examples, decoys, rng)
+    crops, target = _batch(examples, decoys, stacks, rng)
     answers, pip_maps = reader(torch.from_numpy(crops))
     face, blurred, fouls, place, rise, pips = (torch.from_numpy(target[name].copy()) for name in _TARGET.names or ())
     die = (face > 0).float()
@@ -88,7 +96,7 @@ def _pip_heat(pips: Tensor) -> Tensor:
 
 
 def _batch(
-    examples: Sequence[Example], decoys: Sequence[Decoy], rng: np.random.Generator
+    examples: Sequence[Example], decoys: Sequence[Decoy], stacks: Sequence[Example], rng: np.random.Generator
 ) -> tuple[NDArray[np.uint8], NDArray[np.void]]:
     crops, target = np.empty((BATCH, SIDE, SIDE, 3), np.uint8), np.empty(BATCH, _TARGET)
     for row, (kind, blur) in enumerate(rng.random((BATCH, 2))):
@@ -99,7 +107,7 @@ def _batch(
         elif (kind < 0.23 or not len(example.dice)) and _is_no_die(example, place := _near_miss(example, rng)):
             crop, target[row] = close_up(example.picture, *place), _NO_DIE
         else:
-            crop, target[row] = _die(example, rng)
+            crop, target[row] = _die(any_of(stacks, rng) if stacks and kind > 0.92 else example, rng)
         if blur < 0.025:
             crop, target["blurred"][row] = _smeared(crop, rng), 1
         crops[row] = recoloured(crop, rng)
