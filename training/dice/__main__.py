@@ -42,7 +42,7 @@ STAGES = (
     Stage("draft", 1000, 1500, 0.009),
     Stage("long", 9000, 18_000, 0.005, views=4000, without=LEFT_OUT),
     Stage("measured", 0, 4000, 0.002, views=4000, without=LEFT_OUT, hard=True),
-    Stage("shipped", 500, 1500, 0.001, views=5000, hard=True),
+    Stage("shipped", 0, 1500, 0.0005, views=5000, hard=True),
 )
 
 

@@ -13,9 +13,11 @@ from engine.types import Picture
 DARK = 40
 """The grey level that something on a die must reach."""
 
-_LEAST_CONFIDENCE = {1: 0.998, 2: 0.97, 3: 0.97, 4: 0.93, 5: 0.93, 6: 0.88}
+_LEAST_CONFIDENCE = {1: 0.995, 2: 0.97, 3: 0.97, 4: 0.93, 5: 0.93, 6: 0.88}
 """By face. The more pips, the harder it is for the second witness to agree by chance."""
-_COCKED, _STACKED, _HIDDEN, _BLURRED = 0.3, 0.3, 0.3, 0.5
+_COCKED, _STACKED, _HIDDEN, _BLURRED = 0.3, 0.4, 0.3, 0.5
+_STACKED_THOUGH_ALL_FOUND = 0.7
+"""A stack nearly always hides a die, so a count that is met speaks against one."""
 _MOST_LEAN = 0.25
 _EDGE = 0.45
 _MOST_STRETCH = 3
@@ -34,7 +36,7 @@ def doubt(found: Survey, picture: Picture, count: int | None) -> str | None:
         return "a die is cut off by the edge of the picture"
     if count is not None and len(dice) != count:
         return f"found {len(dice)} {'die' if len(dice) == 1 else 'dice'}, but expected {count}"
-    if any(die.stacked > _STACKED for die in dice):
+    if any(die.stacked > (_STACKED_THOUGH_ALL_FOUND if count else _STACKED) for die in dice):
         return "a die may be stacked on another"
     if any(die.hidden > _HIDDEN for die in dice):
         return "a die is partly covered, or lost in glare"

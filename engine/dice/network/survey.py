@@ -62,8 +62,8 @@ def survey(networks: Networks, picture: Picture, region: Region | None, die_size
     looks = _apart([_sized(look, sizes) for look in looks])
     looks = [look for look in looks if not any(_is_side_face(look, die) for die in looks)]
     return Survey(
-        dice=[look for look in looks if look.odds >= 0],
-        maybes=[look for look in looks if _POSSIBLE <= look.odds < 0],
+        dice=[look for look in looks if _is_die(look)],
+        maybes=[look for look in looks if look.odds >= _POSSIBLE and not _is_die(look)],
         crowded=len(rest) > MOST_CANDIDATES,
     )
 
@@ -73,6 +73,11 @@ def _inside(region: Region | None, picture: Picture, candidates: list[Candidate]
         return candidates
     polygon = (np.array(region) * picture.shape[1::-1]).astype(np.float32)
     return [each for each in candidates if cv2.pointPolygonTest(polygon, (each.x, each.y), False) >= 0]
+
+
+def _is_die(look: Look) -> bool:
+    """The edge of any chip could be a die that is nearly all covered."""
+    return look.odds >= (_CERTAIN if look.hidden > 0.9 else 0)
 
 
 def _is_plain(look: Look) -> bool:
@@ -86,7 +91,7 @@ def _sure_sizes(looks: Sequence[Look]) -> list[float]:
 
 def _sized(look: Look, sizes: Sequence[float]) -> Look:
     """Less likely a die, the further it is in size from all that surely are. A crumb or a letter can pass for a one."""
-    odds = look.odds - _ODD_SIZE_COST * max(0, _oddness(look, sizes))
+    odds = look.odds - _ODD_SIZE_COST * (2 if look.face == 1 else 1) * max(0, _oddness(look, sizes))
     # Too many pips for one die may be two that were not told apart.
     if look.heat > _WARM and len(look.pips) > 6:
         odds = max(odds, _POSSIBLE)
