@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 from sklearn.cluster import DBSCAN
 
-from benchmarks.figures import Figure, median_ms
+from benchmarks.figures import Figure, datasets, median_ms
 from engine.dice import reader
 from engine.dice.render import layout, presets
 from engine.dice.render.scenes import random_scene
+from engine.pictures import decode
 from engine.types import Picture
 
 SEEDS = range(900_000, 900_060)
@@ -28,7 +29,9 @@ def run() -> Iterator[Figure]:
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
     try:
-        yield from _side_by_side("640x480, any table", [random_scene(seed).picture for seed in SEEDS])
+        webcam = sorted((datasets() / "dice" / "matteo-webcam").glob("*.jpg"))
+        yield from _side_by_side("640x480, a real webcam's photographs", [decode(each.read_bytes()) for each in webcam])
+        yield from _side_by_side("640x480, cluttered renders", [random_scene(seed).picture for seed in SEEDS])
         yield from _side_by_side("640x480, five dice on felt", [_on_felt(seed, 640, 480) for seed in SEEDS[:20]])
         for name, width, height, at_most in (("1920x1080", 1920, 1080, None), ("12 megapixels", 4000, 3000, 50)):
             picture = _on_felt(0, width, height)

@@ -20,7 +20,7 @@ _FINEST = 960
 """The longest side that is searched."""
 _SMALLEST_SEARCHED = 160
 _BLOCK = 8
-_LEAST_ODDS = -1.25
+_LEAST_ODDS = -1.0
 _MOST_CELLS = 600
 
 

@@ -84,14 +84,14 @@ def look_at(
 
 def _pips(odds: NDArray[np.float32], place: Candidate | Look) -> tuple[Point, ...]:
     inner = odds[1:-1, 1:-1]
-    peaks = np.argwhere((inner > _PIP_ODDS) & (inner >= cv2.dilate(inner, _AROUND))) + 1
+    rows, columns = (inner >= np.maximum(cv2.dilate(inner, _AROUND), _PIP_ODDS)).nonzero()
     step, middle = SPAN * place.size / SIDE, (SIDE - 1) / 2
     return tuple(
         (
             place.x + (column + _crest(*odds[row, column - 1 : column + 2].tolist()) - middle) * step,
             place.y + (row + _crest(*odds[row - 1 : row + 2, column].tolist()) - middle) * step,
         )
-        for row, column in peaks.tolist()
+        for row, column in zip((rows + 1).tolist(), (columns + 1).tolist(), strict=True)
     )
 
 

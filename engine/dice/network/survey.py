@@ -13,14 +13,14 @@ from engine.dice.network.sessions import Networks
 from engine.types import Picture, Region
 
 MOST_CANDIDATES = 120
-_FIRST_CANDIDATES = 16
+_LEADING = 16
 
 # Log odds that something is a die.
 _PLAIN, _CERTAIN, _LIKELY, _POSSIBLE, _HOPELESS = 6, 4, 2, -2, -4
 
 _USUAL_SPREAD = log(1.4)
 _ODD_SIZE_COST = 14
-_TOO_ODD = 0.5
+_TOO_ODD = 0.3
 _WARM = 0.65
 _SIDE_TURN = 0.3
 """How differently a side face rises from its die's top, at least."""
@@ -44,10 +44,16 @@ class Survey:
 
 def survey(networks: Networks, picture: Picture, region: Region | None, die_size: float | None) -> Survey:
     candidates = _inside(region, picture, find(networks.finder, picture))
-    first = look_at(networks.reader, picture, candidates[:_FIRST_CANDIDATES])
+    leading = [each for rank, each in enumerate(candidates[:_LEADING]) if _leads(each, candidates[:rank])]
+    first = look_at(networks.reader, picture, leading)
+    plain = [look for look in first if _is_plain(look)]
     sizes = _sure_sizes(first) + ([die_size] if die_size else [])
     # Coarse cloth gives hundreds of faint candidates, nearly all much smaller than the dice on it.
-    rest = [each for each in candidates[_FIRST_CANDIDATES:] if _oddness(each, sizes) < _TOO_ODD]
+    rest = [
+        each
+        for each in candidates
+        if _oddness(each, sizes) < _TOO_ODD and each not in leading and not any(_overlap(each, die) for die in plain)
+    ]
     first += look_at(networks.reader, picture, rest[:MOST_CANDIDATES])
     plain = _apart([look for look in first if _is_plain(look)])
     unclear = [
@@ -75,14 +81,18 @@ def _inside(region: Region | None, picture: Picture, candidates: list[Candidate]
     return [each for each in candidates if cv2.pointPolygonTest(polygon, (each.x, each.y), False) >= 0]
 
 
+def _leads(candidate: Candidate, likelier: Sequence[Candidate]) -> bool:
+    return candidate.heat > _WARM and not any(_overlap(candidate, other) for other in likelier)
+
+
 def _is_die(look: Look) -> bool:
     """The edge of any chip could be a die that is nearly all covered."""
     return look.odds >= (_CERTAIN if look.hidden > 0.9 else 0)
 
 
 def _is_plain(look: Look) -> bool:
-    fouls = max(look.cocked, look.stacked, look.hidden, look.blurred)
-    return look.odds > _PLAIN and look.confidence > 0.999 and len(look.pips) == look.face and fouls < 0.03
+    is_fair = max(look.cocked, look.hidden, look.blurred) < 0.05 and look.stacked < 0.25
+    return look.odds > _PLAIN and look.confidence > 0.998 and len(look.pips) == look.face and is_fair
 
 
 def _sure_sizes(looks: Sequence[Look]) -> list[float]:
@@ -135,5 +145,5 @@ def _apart(looks: Sequence[Look]) -> list[Look]:
     return kept
 
 
-def _overlap(one: Look, other: Look) -> bool:
+def _overlap(one: Candidate | Look, other: Candidate | Look) -> bool:
     return hypot(one.x - other.x, one.y - other.y) < 0.55 * max(one.size, other.size)

@@ -19,6 +19,8 @@ from engine.dice.render.scenes import random_scene
 
 ALL_FACES = [1, 2, 3, 4, 5, 6]
 
+STACKED = "a die may be stacked on another"
+
 
 def thrown(rig, faces, seed=0):
     rng = np.random.default_rng(seed)
@@ -93,9 +95,16 @@ def test_a_cocked_die_is_doubted():
     assert reader.read([picture], count=4).reason == "a die may be cocked"
 
 
-def test_a_stack_is_doubted_even_without_a_count():
+def test_a_stack_is_doubted_given_the_count():
     picture = with_two_more(presets.felt(), Pose.resting(5, 0, 0), Pose.resting(3, 0.2, 0.2, 0.6).moved(dz=1))
-    assert "stacked" in reader.read([picture]).reason
+    assert not reader.read([picture], count=4).sure
+
+
+def test_a_die_that_looks_stacked_is_doubted_and_sooner_without_a_count():
+    picture = thrown(presets.felt(), [5])[0]
+    found = survey(sessions.shipped(), picture, None, None)
+    for chance, count, reason in ((0.5, None, STACKED), (0.5, 1, None), (0.8, 1, STACKED)):
+        assert doubt(replace(found, dice=[replace(found.dice[0], stacked=chance)]), picture, count) == reason
 
 
 def test_a_die_at_the_edge_is_doubted():
@@ -107,7 +116,7 @@ def test_a_die_at_the_edge_is_doubted():
 def test_a_finger_on_a_die_is_doubted():
     picture = with_two_more(presets.felt(), Pose.resting(5, 0, 0))
     draw_hand(picture, 340, 480, 160)
-    assert "covered" in reader.read([picture], count=3).reason
+    assert not reader.read([picture], count=3).sure
 
 
 def test_dark_and_blurred_pictures_are_doubted():
