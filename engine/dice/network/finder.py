@@ -22,6 +22,7 @@ _SMALLEST_SEARCHED = 160
 _BLOCK = 8
 _LEAST_ODDS = -1.0
 _MOST_CELLS = 600
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,10 @@ def _search(network: Network, level: Picture, picture: Picture) -> Iterator[Cand
     height, width = level.shape[:2]
     padded = cv2.copyMakeBorder(level, 0, -height % _BLOCK, 0, -width % _BLOCK, cv2.BORDER_REPLICATE)
     odds, right, down, growth = network(np.asarray(padded, np.uint8)[None])[0][0]
+    if odds.max() <= _LEAST_ODDS:
+        return iter(())
     # A cell is passed over only for a side neighbour, since small dice that touch may be a diagonal step apart.
-    peaks = (odds > _LEAST_ODDS) & (odds >= cv2.dilate(odds, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))))
+    peaks = (odds > _LEAST_ODDS) & (odds >= cv2.dilate(odds, _CROSS))
     rows, columns = np.nonzero(peaks)
     sizes = USUAL_SIZE * np.exp(growth[peaks].clip(-2, 2))
     across, along = picture.shape[1] / width, picture.shape[0] / height
