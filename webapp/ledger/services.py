@@ -29,16 +29,23 @@ def lock(name: str) -> Chain:
 
 @transaction.atomic(savepoint=False)
 def append(
-    chain: str | Chain, type: str, data: dict[str, Any], *, actor: str = MACHINE, subject: int | None = None
+    chain: str | Chain,
+    type: str,
+    data: dict[str, Any],
+    *,
+    actor: str = MACHINE,
+    subject: int | None = None,
+    announce: bool = True,
 ) -> Entry:
-    """Add an entry to a chain, given by name or already locked."""
+    """Add an entry to a chain, given by name or already locked. Unannounced, it goes out with the next, or a poll."""
     if isinstance(chain, str):
         chain = lock(chain)
     chain.length += 1
     at, text = stamp(timezone.now()), canonical(data)
     chain.head = entry_hash(chain.head, chain.name, chain.length, at, type, actor, subject, text)
     chain.save(update_fields=["length", "head"])
-    transaction.on_commit(heads.announce, robust=True)
+    if announce:
+        transaction.on_commit(heads.announce, robust=True)
     return Entry.objects.create(
         chain=chain.name,
         number=chain.length,

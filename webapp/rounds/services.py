@@ -48,7 +48,8 @@ def round_open(
         held=held,
     )
     data = round.facts() | round.shown() | {"images": _attach(round, images)} | (details or {})
-    ledger.append(chain, "round.opened", data, actor=actor, subject=round.pk)
+    # Its reading is a moment away, and drawing the pending round on every page would only hold that up.
+    ledger.append(chain, "round.opened", data, actor=actor, subject=round.pk, announce=held or not images)
     return round
 
 

@@ -1,6 +1,7 @@
 """What `serve`, `worker` and `capture` have in common: threads that start together and stop in order."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +13,8 @@ from webapp.operations.pulse import run_pulse
 from webapp.site.parts import parts
 
 STOP_WAIT_S = 3
+SWITCH_S = 0.001
+"""A round passes through several threads, and Python would let each wait 5 ms for its turn."""
 
 Loop = Callable[[threading.Event], None]
 """Runs until the event is set."""
@@ -21,6 +24,7 @@ Loop = Callable[[threading.Event], None]
 def running(roles: list[str], *loops: Loop) -> Iterator[None]:
     """Run the loops beside the body, until it ends or the process is told to stop."""
     cv2.setNumThreads(1)  # Tables already run side by side, and OpenCV's idle threads spin.
+    sys.setswitchinterval(SWITCH_S)
     autodiscover_modules("tasks")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     stopping = threading.Event()
