@@ -91,10 +91,12 @@ class Look:
             return False
         slip = np.mean([(d.x, d.y) for d in self.dice], 0) - np.mean([(d.x, d.y) for d in self.before.dice], 0)
         dx, dy = slip if len(self.dice) > 1 else (0, 0)
-        return self.fit.lost or all(
+        same_pattern = all(
             any(old.face == die.face and die.distance(old.x + dx, old.y + dy) < 0.4 for old in self.before.dice)
             for die in self.dice
         )
+        # A throw can repeat the pattern by chance.
+        return self.fit.lost or (same_pattern and self.ways != {Way.THROWN})
 
     @property
     def held(self) -> bool:

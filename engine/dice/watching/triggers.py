@@ -51,6 +51,9 @@ def _thrown_at_craps(look: Look, count: int | None) -> Roll | None:
         return None
     if len(look.new) > (count or 2) + 1 and Way.HANDLED in ways:
         return None  # The dice offered to a new shooter.
+    flew = bool(ways & {Way.THROWN, Way.SLID})
+    if not flew and (len(look.new) < len(look.dice) <= (count or 2) or (Way.HANDLED in ways and look.same_faces)):
+        return None  # One die was turned while the other lay still, or both were drawn together.
     if ways != {Way.THROWN}:
         return Roll(SLID if ways <= {Way.THROWN, Way.SLID} else NOT_THROWN)
     return Roll(SOME_MOVED if len(look.new) < min(len(look.dice), count or 2) else None)

@@ -197,6 +197,12 @@ def test_dice_slid_at_craps_are_doubted():
     assert table.rounds(slide, slide[-1:] * 8) == [([3, 4], triggers.SLID)]
 
 
+def test_a_throw_that_repeats_the_faces_and_their_pattern_is_no_jolt():
+    table = Table(count=2, trigger="craps", lying=[2, 6])
+    shifted = [(x + 20, y + 70) for x, y in PLACES]
+    assert table.rounds(table.wait(), table.throw([2, 6], shifted), table.wait(1)) == [([2, 6], None)]
+
+
 def test_a_throw_at_craps_that_ends_behind_an_arm_is_doubted():
     table = Table(count=2, trigger="craps")
     dealer, hand = table.dealer, table.dealer.hand()
