@@ -21,7 +21,7 @@ from engine.dice.render.sensor import add_noise
 from engine.dice.watcher import DiceWatcher
 from engine.types import Landing
 
-SEED = 9101
+SEED = 9201
 """Kept for measuring: work on the watcher with others."""
 PAUSE_S = 0.8
 ON_TIME_S = 4.0

@@ -47,7 +47,7 @@ def _thrown(look: Look, count: int | None) -> Roll | None:
 
 def _thrown_at_craps(look: Look, count: int | None) -> Roll | None:
     ways = look.ways
-    if look.only_jolted or ways == {Way.HANDLED}:
+    if look.only_jolted or ways in ({Way.HANDLED}, {Way.HANDLED, Way.APPEARED}):
         return None
     if len(look.new) > (count or 2) + 1 and Way.HANDLED in ways:
         return None  # The dice offered to a new shooter.
