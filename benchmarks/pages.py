@@ -51,6 +51,7 @@ def run() -> Iterator[Figure]:
 
 def _rounds_of_each_kind(server: Any, page: Any) -> list[str]:
     [server.env["TABLEWATCH_HOME"]] = map(str, server.home.glob("demo-*"))
+    page.goto("about:blank")  # Or the floor would reload for the new station.
     server.station("unplugged", source=f"http://127.0.0.1:{free_port()}/video.mjpg")
     doubtful = server.upload("craps", roll_jpeg([1, 2, 6]))
     page.goto("/stations/kiosk/screen")

@@ -14,6 +14,7 @@ def browser():
 def page(browser, server):
     """An administrator's page. A script error on it fails the test."""
     page = signed_in_page(browser, server)
+    page.goto("about:blank")  # The floor reloads when a station is added, which would cut a navigation short.
     yield page
     page.context.close()
     assert page.faults == []
