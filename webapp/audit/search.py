@@ -138,9 +138,9 @@ class Search(Span):
         # SQLite tests them in this order: first those that turn away most rounds, last the costly one.
         rounds = rounds.filter(
             *_equal(pk=self.round, captured_at__gte=since, captured_at__lt=until, total=self.total),
-            *_equal(dealer=self.dealer, equipment=self.equipment),
+            *_equal(dealer=self.dealer, equipment=self.equipment, origin=self.origin),
             *_equal(summary__in=self.result and _spellings(self.result), summary__icontains=self.face),
-            *_equal(station=self.station, origin=self.origin, status=self.status),
+            *_equal(station=self.station, status=self.status),
         )
         if self.face:
             words = Concat(Value(" "), Replace("summary", Value(",")), Value(" "), output_field=TextField())

@@ -81,6 +81,7 @@ class Round(models.Model):
             _covering("round_time", "captured_at", "id"),
             _covering("round_station_time", "station", "captured_at", "id"),
             _covering("round_equipment", "station", "equipment", "status", "summary"),
+            _covering("round_equipment_time", "equipment", "captured_at", "id"),
             # SQLite matches a partial index to `status = ?` through OR, but not through IN or NOT.
             _covering(
                 "round_unscored",
