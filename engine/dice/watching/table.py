@@ -81,6 +81,11 @@ class Look:
         return {tracer.way_to(die) for die in self.new}
 
     @property
+    def flew(self) -> bool:
+        """Whether any new die travelled on its own."""
+        return bool(self.ways & {Way.THROWN, Way.SLID})
+
+    @property
     def same_faces(self) -> bool:
         return sorted(die.face for die in self.dice) == sorted(die.face for die in self.before.dice)
 

@@ -33,10 +33,9 @@ def _thrown(look: Look, count: int | None) -> Roll | None:
     if whole and not look.same_faces and not look.hidden_from_the_start:
         return Roll()
     ways = look.ways
-    flew = bool(ways & {Way.THROWN, Way.SLID})
-    if look.hidden_from_the_start and not flew:
+    if look.hidden_from_the_start and not look.flew:
         return None
-    if not flew and ways != {Way.APPEARED} and look.same_faces:
+    if not look.flew and ways != {Way.APPEARED} and look.same_faces:
         return None  # Gathered up, or nudged.
     if whole:
         return Roll()
@@ -51,8 +50,7 @@ def _thrown_at_craps(look: Look, count: int | None) -> Roll | None:
         return None
     if len(look.new) > (count or 2) + 1 and Way.HANDLED in ways:
         return None  # The dice offered to a new shooter.
-    flew = bool(ways & {Way.THROWN, Way.SLID})
-    if not flew and (len(look.new) < len(look.dice) <= (count or 2) or (Way.HANDLED in ways and look.same_faces)):
+    if not look.flew and (len(look.new) < len(look.dice) <= (count or 2) or (Way.HANDLED in ways and look.same_faces)):
         return None  # One die was turned while the other lay still, or both were drawn together.
     if ways != {Way.THROWN}:
         return Roll(SLID if ways <= {Way.THROWN, Way.SLID} else NOT_THROWN)

@@ -1,21 +1,11 @@
-import json
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from webapp.cli import main
+from tests.support.commands import lines_of, tablewatch
 from webapp.coins.commands import write_samples
 
 CENTS = {"penny": 1, "nickel": 5, "dime": 10, "quarter": 25}
-
-
-def tablewatch(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-
-
-def lines_of(done):
-    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 import sys
@@ -6,22 +5,18 @@ import sys
 import cv2
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from engine import pictures
 from engine.dice.render import presets
 from engine.dice.render.pose import Pose
+from tests.support import commands
+from tests.support.commands import lines_of
 from tests.support.installation import MANAGE
-from webapp.cli import main
 from webapp.dice.commands import write_samples
 
 
 def tablewatch(*arguments):
-    return CliRunner().invoke(main, [*map(str, arguments), "--method", "grey"], catch_exceptions=False)
-
-
-def lines_of(done):
-    return [json.loads(line) for line in done.stdout.splitlines()]
+    return commands.tablewatch(*arguments, "--method", "grey")
 
 
 @pytest.fixture(scope="module")
