@@ -25,6 +25,16 @@ _CLIP_STEP_S = 0.5
 _warm: set[str] = set()
 
 
+def method_option(methods: Sequence[str], default: str, *, papers: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--method",
+        type=click.Choice(methods, case_sensitive=False),
+        default=default,
+        show_default=True,
+        help=f"How to read; {papers} is the paper's method.",
+    )
+
+
 @dataclass(frozen=True)
 class Reader:
     """How one kind of thing is read. Its parts must pickle: a module's functions, or partials of them."""

@@ -1,9 +1,9 @@
 """`read coins`, `evaluate coins` and the coin samples. They need no server and store nothing."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import click
@@ -18,7 +18,8 @@ from engine.types import Picture, Watcher
 from webapp.batch import files
 from webapp.batch.cores import progress
 from webapp.batch.evaluation import Verdict, evaluate_labels, paired, picture_bytes, sheet_option
-from webapp.batch.reading import Reader, Result, files_argument, json_option, read_files
+from webapp.batch.reading import Reader, Result, files_argument, json_option, method_option, read_files
+from webapp.batch.samples import Sample, write_labelled
 from webapp.coins.labels import COLUMN, parse_coins, rows_of
 
 _SAMPLE_TRAYS = 6
@@ -26,13 +27,7 @@ _SAMPLES_A_COIN = 5
 _CENTS = {design.name: design.cents for design in US_COINS}
 
 _labelled = click.Path(exists=True, path_type=Path)
-_method_option = click.option(
-    "--method",
-    type=click.Choice(reader.METHODS, case_sensitive=False),
-    default=reader.DEFAULT_METHOD,
-    show_default=True,
-    help="How to read; vq is the paper's method.",
-)
+_method_option = method_option(reader.METHODS, reader.DEFAULT_METHOD, papers="vq")
 _train_option = click.option(
     "--train",
     type=_labelled,
@@ -69,21 +64,18 @@ def evaluate(labels: Path, method: str, train: Path | None, sheet: Path | None, 
 
 def write_samples(folder: Path) -> None:
     """Write labelled renders into `folder`/coins: trays, and upright tails to train and test the paper's method on."""
+    write_labelled(folder / "coins", _samples(np.random.default_rng(0)))
+
+
+def _samples(rng: np.random.Generator) -> Iterator[Sample]:
     from engine.coins import likeness
 
-    rng = np.random.default_rng(0)
     drawn = {f"trays/{number + 1}.jpg": likeness.tray(rng) for number in range(_SAMPLE_TRAYS)}
-    for part in ("train", "test"):
-        for name in _CENTS:
-            for number in range(_SAMPLES_A_COIN):
-                drawn[f"{part}/{name}/{number + 1}.jpg"] = likeness.upright_tail(name, rng), [name]
-    rows = [("file", COLUMN, "kind", "source", "labelled_by")]
+    for part, name, number in product(("train", "test"), _CENTS, range(_SAMPLES_A_COIN)):
+        drawn[f"{part}/{name}/{number + 1}.jpg"] = likeness.upright_tail(name, rng), [name]
     for file, (picture, names) in drawn.items():
-        (folder / "coins" / file).parent.mkdir(parents=True, exist_ok=True)
-        (folder / "coins" / file).write_bytes(pictures.encode_jpeg(picture))
-        rows.append((file, " ".join(sorted(names)), "scene" if len(names) > 1 else "single", "drawn", "renderer"))
-    with (folder / "coins" / "labels.csv").open("w", encoding="utf-8", newline="") as table:
-        csv.writer(table).writerows(rows)
+        cells = {COLUMN: " ".join(sorted(names)), "kind": "scene" if len(names) > 1 else "single", "source": "drawn"}
+        yield file, pictures.encode_jpeg(picture), cells
 
 
 def _reader(method: str, train: Path | None) -> Reader:

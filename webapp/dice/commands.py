@@ -1,8 +1,7 @@
 """`read dice`, `evaluate dice` and the dice samples. They need no server and store nothing."""
 
-import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,17 +12,12 @@ from engine import pictures
 from engine.dice import reader
 from engine.types import Picture, Watcher
 from webapp.batch.evaluation import Verdict, evaluate_labels, labels_argument, paired, sheet_option
-from webapp.batch.reading import Reader, Result, files_argument, json_option, read_files
+from webapp.batch.reading import Reader, Result, files_argument, json_option, method_option, read_files
+from webapp.batch.samples import Sample, write_labelled
 
 _SAMPLES_A_TABLE = 6
 
-_method_option = click.option(
-    "--method",
-    type=click.Choice(reader.METHODS, case_sensitive=False),
-    default=reader.DEFAULT_METHOD,
-    show_default=True,
-    help="How to read; grey is the paper's method.",
-)
+_method_option = method_option(reader.METHODS, reader.DEFAULT_METHOD, papers="grey")
 
 
 @click.command()
@@ -51,22 +45,18 @@ def evaluate(labels: Path, method: str, sheet: Path | None, as_json: bool) -> No
 
 def write_samples(folder: Path) -> None:
     """Write labelled renders of four tables into `folder`/dice."""
+    write_labelled(folder / "dice", _samples(np.random.default_rng(0)))
+
+
+def _samples(rng: np.random.Generator) -> Iterator[Sample]:
     from engine.dice.render import layout, presets
 
-    tables = {"plain": (presets.controlled, 4), "felt": (presets.felt, 5), "craps": (presets.craps, 2)}
-    tables["sic-bo"] = (presets.sic_bo, 3)
-    rng = np.random.default_rng(0)
-    rows = [("file", "faces", "view", "source", "labelled_by")]
-    for name, (make_rig, count) in tables.items():
-        (folder / "dice" / name).mkdir(parents=True, exist_ok=True)
-        rig = make_rig()
+    rigs = {"plain": presets.controlled(), "felt": presets.felt(), "craps": presets.craps(), "sic-bo": presets.sic_bo()}
+    for (name, rig), count in zip(rigs.items(), (4, 5, 2, 3), strict=True):
         for number in range(1, _SAMPLES_A_TABLE + 1):
-            file, faces = f"{name}/{number}.jpg", sorted(rng.integers(1, 7, count).tolist())
-            picture = rig.draw(layout.scattered(rig, faces, rng), noise=rng)
-            (folder / "dice" / file).write_bytes(pictures.encode_jpeg(picture))
-            rows.append((file, _in_words(faces), "top", name, "renderer"))
-    with (folder / "dice" / "labels.csv").open("w", encoding="utf-8", newline="") as table:
-        csv.writer(table).writerows(rows)
+            faces = sorted(rng.integers(1, 7, count).tolist())
+            jpeg = pictures.encode_jpeg(rig.draw(layout.scattered(rig, faces, rng), noise=rng))
+            yield f"{name}/{number}.jpg", jpeg, {"faces": _in_words(faces), "view": "top", "source": name}
 
 
 def _reader(method: str, count: int | None) -> Reader:

@@ -1,7 +1,6 @@
 """`read hand`, `evaluate hand` and the hand samples. They need no server and store nothing."""
 
-import csv
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
@@ -21,6 +20,7 @@ from engine.hands.weights import WeightsError
 from engine.rps.rules import MOVES
 from webapp.batch.evaluation import Verdict, evaluate_labels, labels_argument, sheet_option
 from webapp.batch.reading import Reader, Result, files_argument, json_option, read_files
+from webapp.batch.samples import Sample, write_labelled
 from webapp.home import weights_folder
 
 _SAMPLES_A_SHAPE = 3
@@ -51,19 +51,22 @@ def evaluate(labels: Path, sheet: Path | None, as_json: bool) -> None:
 
 def write_samples(folder: Path) -> None:
     """Write labelled depth pictures of drawn hands into `folder`/hands. Reading them needs no fetched weights."""
+    write_labelled(folder / "hands", _samples(np.random.default_rng(0)))
+
+
+def _samples(rng: np.random.Generator) -> Iterator[Sample]:
     from engine.hands.drawn import depth as drawing
 
-    (folder / "hands" / "depth").mkdir(parents=True, exist_ok=True)
-    rng = np.random.default_rng(0)
-    rows = [("file", "gesture", "kind", "source", "labelled_by")]
     for shape in get_args(Shape):
+        cells = {"gesture": shape if shape in MOVES else "none", "kind": "depth", "source": "drawn"}
         for number in range(1, _SAMPLES_A_SHAPE + 1):
-            scene, file = drawing.room(), f"depth/{shape}-{number}.png"
+            scene = drawing.room()
             drawing.visitor(shape, rng, (rng.uniform(200, 400), rng.uniform(180, 280), rng.uniform(700, 1100)), scene)
-            (folder / "hands" / file).write_bytes(cv2.imencode(".png", drawing.sensed(scene, rng, 0.5))[1].tobytes())
-            rows.append((file, shape if shape in MOVES else "none", "depth", "drawn", "renderer"))
-    with (folder / "hands" / "labels.csv").open("w", encoding="utf-8", newline="") as table:
-        csv.writer(table).writerows(rows)
+            yield (
+                f"depth/{shape}-{number}.png",
+                cv2.imencode(".png", drawing.sensed(scene, rng, 0.5))[1].tobytes(),
+                cells,
+            )
 
 
 def _decode(data: bytes) -> NDArray[Any]:
