@@ -68,20 +68,20 @@ def _coin(model: CoinModel, found: Found, chances: Array, trouble: str | None, z
 def _doubt(model: CoinModel, chances: Array) -> str:
     first, second = np.argsort(-chances)[:2]
     if max(first, second) < len(model.designs) and chances[second] > 0.02:
-        return f"it could be a {model.designs[first].name} or a {model.designs[second].name}"
-    return "its design is unclear, or not a known one"
+        return f"could be a {model.designs[first].name} or a {model.designs[second].name}"
+    return "unclear or unknown design"
 
 
 def _trouble(model: CoinModel, found: Found, *, fits: bool, cut: bool, piled: bool) -> str | None:
     if cut:
-        return "it is partly out of the picture"
+        return "partly out of the picture"
     if piled or found.hidden:
-        return "coins overlap: spread them out"
+        return "coins overlap, so spread them out"
     if not found.certain and found.outline[2] < _LEAST_RADIUS:
-        return "it is too small to read: move the camera closer"
+        return "too small to read, so move the camera closer"
     if found.certain and not fits:
-        return f"it looks like a {model.designs[found.odds.argmax()].name} but is not the size of one"
-    return None if found.certain or found.roundness > objects.ROUND else "it may not be a coin at all"
+        return f"looks like a {model.designs[found.odds.argmax()].name} but is not the size of one"
+    return None if found.certain or found.roundness > objects.ROUND else "may not be a coin at all"
 
 
 def _working(picture: Picture) -> tuple[Pyramid, float]:

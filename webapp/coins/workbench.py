@@ -14,7 +14,6 @@ from engine.coins.vq.edges import TEMPLATES, USUAL, WORKING_SIDE, Parameters
 from engine.coins.vq.stages import stages
 from engine.stages import Walkthrough
 from engine.types import Picture
-from webapp.coins.teaching import DOLLAR
 from webapp.rounds.models import Round
 from webapp.workbench.benches import Bench, Choice, Slider
 
@@ -39,14 +38,14 @@ def _run(picture: Picture, values: dict[str, Any], round: Round | None) -> Walkt
     # As in the paper, training and testing pictures must be of a kind.
     drawn = bool((picture[0] == likeness.RED).all())
     walk = stages(picture, (_drawn_codebook if drawn else Codebook.shipped)(parameters.template), parameters)
-    figures = {**walk.figures, "Trained on": "renders" if drawn else "photographs"}
-    return replace(walk, result={**walk.result, "currency": DOLLAR}, figures=figures)
+    return replace(walk, figures={**walk.figures, "Trained on": "renders" if drawn else "photographs"})
 
 
 bench = Bench(
     kind="coins",
     label="Coins",
     about="The coin paper's method, stage by stage: one upright coin, tails up, named by where its edges fall.",
+    result_template="coins/guess.html",
     controls=(
         Slider("tolerance", "Background range", 1, 100, default=USUAL.tolerance),
         Slider("gap", "Gap that ends the coin", 0.01, 0.2, 0.01, USUAL.gap),

@@ -39,6 +39,7 @@ bench = Bench(
     kind="dice",
     label="Dice",
     about="The dice paper's method, stage by stage: from a threshold to grey relational clustering (MUGCA).",
+    result_template="dice/result.html",
     controls=(
         Slider("threshold", "Threshold", 0, 255),
         Slider("kernel", "Kernel", 1, 15),

@@ -58,7 +58,7 @@ def run_method(
         picture = bench.sample(source.sample)
     walk = bench.run(picture, values, round)
     stages = [(stage, b64encode(pictures.encode_jpeg(stage.picture, 85)).decode()) for stage in walk.stages]
-    context = {"walk": walk, "stages": stages, "result_template": f"{kind}/result.html"}
+    context = {"walk": walk, "stages": stages, "result_template": bench.result_template}
     html = {part: render_to_string(f"workbench/{part}.html", context) for part in ("summary", "stages")}
     return {"result": walk.result, "figures": walk.figures, "chosen": walk.chosen, "html": html}
 

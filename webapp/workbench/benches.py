@@ -59,9 +59,10 @@ class Choice:
 @dataclass(frozen=True)
 class Bench:
     kind: str
-    """The kind of station whose rounds it opens. That kind's result template draws the result."""
+    """The kind of station whose rounds it opens."""
     label: str
     about: str
+    result_template: str
     controls: Sequence[Slider | Choice]
     longest_side: int
     """An upload is shrunk to this once, so that a large one is not sent again with every change."""

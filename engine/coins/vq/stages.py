@@ -34,7 +34,7 @@ def stages(picture: Picture, codebook: Codebook, parameters: Parameters) -> Walk
             Stage("Histograms", _histograms(codebook, edges), "Bars are this coin's edges; dots are each class's."),
         ]
         best = max(likelihoods.values())
-        figures = {"Edge pixels": f"{len(edges.places):,}", "Best guess": reading.coins[0].name}
+        figures = {"Edge pixels": f"{len(edges.places):,}"}
         figures |= {f"ln L, {name}": f"{value - best:.1f}" for name, value in likelihoods.items()}
     return Walkthrough(shown, reading.as_json(), figures)
 

@@ -10,7 +10,8 @@ URL = "/api/workbench/coins"
 @pytest.mark.parametrize(("sample", "name"), [(0, "penny"), (1, "nickel"), (2, "dime"), (3, "quarter")])
 def test_a_sample_is_named_with_every_stage_and_the_codebook(client_of, sample, name):
     shown = client_of("auditor").post(URL, {"sample": sample}).json()
-    assert (shown["figures"]["Best guess"], shown["figures"][f"ln L, {name}"]) == (name, "0.0")
+    assert f"<b>{name.title()}?</b>" in shown["html"]["summary"]
+    assert shown["figures"][f"ln L, {name}"] == "0.0"
     assert shown["html"]["stages"].count("<img") == 7
     assert "Codebook" in shown["html"]["stages"]
 
