@@ -11,7 +11,7 @@ import psycopg
 import uvloop
 
 from benchmarks.figures import Figure
-from benchmarks.support.crowd import SOCKETS, TABLES, cpu_seconds, crowd_at, open_tables, slugs
+from benchmarks.support.crowd import SOCKETS, TABLES, cpu_seconds, crowd_at, slugs
 from benchmarks.support.site import Site, running_site
 from engine.dice.render import layout, presets
 from engine.pictures import encode_jpeg
@@ -33,14 +33,13 @@ def run() -> Iterator[Figure]:
 
 
 async def _under_a_crowd(site: Site, mode: str) -> list[Figure]:
-    open_tables(site)
     async with crowd_at(site) as crowd:
         await asyncio.sleep(WARM_UP_S)
         crowd.forget()
         before, own_before = cpu_seconds(site), time.process_time()
         await asyncio.sleep(MEASURE_S)
         cpu = {name: seconds - before[name] for name, seconds in cpu_seconds(site).items()}
-    cpu["the benchmark's own sockets"] = time.process_time() - own_before
+    cpu["the benchmark's own cameras and sockets"] = time.process_time() - own_before
     received, rounds = crowd.received, len(crowd.rounds)
     return [
         Figure(f"{mode}: capture to browser, p99", float(np.percentile(crowd.delays_ms, 99)), "ms", at_most=250),

@@ -8,7 +8,7 @@ import psutil
 import uvloop
 
 from benchmarks.figures import Figure
-from benchmarks.support.crowd import crowd_at, open_tables
+from benchmarks.support.crowd import crowd_at
 from benchmarks.support.site import Site, running_site
 
 MINUTES = 20
@@ -21,7 +21,6 @@ def run() -> Iterator[Figure]:
 
 
 async def _soak(site: Site) -> list[Figure]:
-    open_tables(site)
     server, megabytes, files = psutil.Process(site.process.pid), [], []
     async with crowd_at(site) as crowd:
         for _ in range(MINUTES * SAMPLES_A_MINUTE):

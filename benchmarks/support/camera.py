@@ -1,10 +1,11 @@
-"""A network camera over a rendered table. Everyone who connects sees the same throws, as with a real one."""
+"""Network cameras over rendered tables."""
 
 import threading
-import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count, takewhile
 from typing import Self
 
 from devices.cameras.camera import Pacer
@@ -35,13 +36,14 @@ def film() -> list[tuple[list[bytes], list[int]]]:
     return throws
 
 
-class TableCamera(ThreadingHTTPServer):
-    def __init__(self) -> None:
+class NetworkCamera(ThreadingHTTPServer):
+    """Sends each viewer the frames that `shots` gives, as MJPEG. An empty one is not sent."""
+
+    def __init__(self, shots: Callable[[], Iterable[bytes]], fps: int) -> None:
         super().__init__(("127.0.0.1", 0), _Viewer)
         self.url = f"http://127.0.0.1:{self.server_port}/video.mjpg"
-        self.jpeg = film()[0][0][0]
-        self.thrown: list[list[int]] = []
-        self.stalled = self.vanished = self.closed = False
+        self.shots, self.fps = shots, fps
+        self.vanished = self.closed = False
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -51,6 +53,16 @@ class TableCamera(ThreadingHTTPServer):
         self.closed = True
         self.shutdown()
         self.server_close()
+
+
+class TableCamera(NetworkCamera):
+    """Everyone who connects sees the same throws, as with a real one."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda: (b"" if self.stalled else self.jpeg for _ in count()), FPS)
+        self.jpeg = film()[0][0][0]
+        self.thrown: list[list[int]] = []
+        self.stalled = False
 
     def throw(self) -> list[int]:
         """Return as the dice come to rest, and leave them lying."""
@@ -67,20 +79,19 @@ class TableCamera(ThreadingHTTPServer):
 
 
 class _Viewer(BaseHTTPRequestHandler):
-    server: TableCamera
+    server: NetworkCamera
 
     def do_GET(self) -> None:
-        camera = self.server
+        camera, pacer = self.server, Pacer(self.server.fps)
         with suppress(OSError):
             self.send_response(404 if camera.vanished else 200)
             self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
             self.end_headers()
-            while not (camera.closed or camera.vanished):
-                if not camera.stalled:
-                    jpeg = camera.jpeg
+            for jpeg in takewhile(lambda _: not (camera.closed or camera.vanished), camera.shots()):
+                if jpeg:
                     head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
                     self.wfile.write(head.encode() + jpeg + b"\r\n")
-                time.sleep(1 / FPS)
+                pacer.wait()
 
     def log_message(self, *_: object) -> None:
         pass

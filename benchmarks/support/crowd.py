@@ -4,27 +4,51 @@ import asyncio
 import json
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from datetime import datetime
+from functools import cache, partial
+from itertools import cycle
 
+import numpy as np
 import psutil
 from websockets.asyncio.client import connect
 
+from benchmarks.support.camera import NetworkCamera
 from benchmarks.support.site import Site
+from engine.dice.acting.dealer import Dealer
+from engine.dice.acting.scripts import play, throw
+from engine.dice.acting.stage import Stage
+from engine.dice.render import presets
+from engine.dice.render.sensor import add_noise
+from engine.pictures import encode_jpeg
 
 TABLES = 8
 SOCKETS = 200
+FPS = 30
+THROWS = 4
 
 
 def slugs() -> list[str]:
     return [f"table-{number}" for number in range(TABLES)]
 
 
-def open_tables(site: Site) -> None:
-    """Each is 640x480 at 30 frames a second, with the default reader, and throws about every six seconds."""
-    for seed, slug in enumerate(slugs()):
-        site.station(slug, source=f"sim:dice?count=3&seed={seed}", count=3)
+@cache
+def _film(seed: int) -> list[bytes]:
+    """Drawn beforehand, since a real floor's cores decode its pictures and do not render them."""
+    rig, rng = presets.felt(seed), np.random.default_rng(seed)
+    stage, moments = Stage(rig), play(throw, Dealer(rig, seed, count=3, fps=FPS), pause=2.5, rounds=THROWS)
+    return [encode_jpeg(add_noise(stage.draw(moment), rig.grain, rng), 80) for moment in moments]
+
+
+@contextmanager
+def _open_tables(site: Site) -> Iterator[None]:
+    """Each has an MJPEG camera of 640x480 with a sensor's noise, and throws about every six seconds."""
+    with ExitStack() as cameras:
+        films = [_film(seed) for seed in range(TABLES)]
+        for slug, film in zip(slugs(), films, strict=True):
+            site.station(slug, source=cameras.enter_context(NetworkCamera(partial(cycle, film), FPS)).url, count=3)
+        yield
 
 
 def family(site: Site, name: str) -> list[psutil.Process]:
@@ -84,9 +108,10 @@ class Crowd:
 @asynccontextmanager
 async def crowd_at(site: Site) -> AsyncIterator[Crowd]:
     crowd = Crowd(site)
-    async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(crowd.follow_events()) for _ in range(SOCKETS)]
-        tasks += [group.create_task(crowd.watch_video(slug)) for slug in slugs()]
-        yield crowd
-        for task in tasks:
-            task.cancel()
+    with _open_tables(site):
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(crowd.follow_events()) for _ in range(SOCKETS)]
+            tasks += [group.create_task(crowd.watch_video(slug)) for slug in slugs()]
+            yield crowd
+            for task in tasks:
+                task.cancel()
