@@ -19,6 +19,8 @@ from websockets.sync.client import ClientConnection, connect
 from webapp.home import weights_folder
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
+INSTALLED = os.environ.get("TABLEWATCH_COMMAND")
+"""An installed `tablewatch`, to try in place of the checkout."""
 WEIGHTS = weights_folder()
 PATIENCE_S = 90
 
@@ -82,14 +84,14 @@ class Installation:
                 kill_family(process)
 
     def run(self, *arguments: object, check: bool = True) -> "subprocess.CompletedProcess[str]":
-        command = [sys.executable, str(self.program), *map(str, arguments)]
+        command = self._command(arguments)
         done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=4 * PATIENCE_S)
         assert not check or done.returncode == 0, done.stderr
         return done
 
     def spawn(self, *arguments: object, log: str = "server.log", **env: str) -> "subprocess.Popen[bytes]":
         with (self.home / log).open("a") as output:
-            command = [sys.executable, str(self.program), *map(str, arguments)]
+            command = self._command(arguments)
             self._spawned.append(
                 subprocess.Popen(command, env=self.env | env, stdout=output, stderr=output, stdin=subprocess.DEVNULL)
             )
@@ -107,6 +109,10 @@ class Installation:
             return self.process.wait(PATIENCE_S)
         finally:
             self.process.kill()
+
+    def _command(self, arguments: tuple[object, ...]) -> list[str]:
+        program = [INSTALLED] if INSTALLED and self.program == MANAGE else [sys.executable, self.program]
+        return list(map(str, [*program, *arguments]))
 
     def _is_ready(self) -> bool:
         assert self.process.poll() is None, self.log
