@@ -21,6 +21,8 @@ DEFAULT_SETTLE = 0.2
 
 LOOK_EVERY_S = 0.06
 """At most, while something else in the picture still moves."""
+AHEAD_S = 0.07
+"""Dice are located this long before a rest is complete, when there is nothing else to do."""
 LEAST_NEWS = 10
 """Pixels of a glimpse that must have changed and come to rest for such a look."""
 BUSY_PATIENCE_S = 2.0
@@ -73,6 +75,7 @@ class DiceWatcher:
         if self._table is None or (is_dark(self._table.backdrop) and not self._trigger.lidded):
             self._table = Table(glimpse, [] if is_dark(glimpse) else self._locate(frame))
             self._looked, self._in_view = glimpse, bool(self._table.dice)
+        self._locate_ahead(frame)
         landing = self._look(frame, self._table) if self._is_worth_a_look(glimpse, self._table) else None
         self._sentry.see(glimpse, self._table.dice, in_view=self._in_view or not self._trigger.lidded)
         return landing or self._stop_waiting(at)
@@ -85,6 +88,7 @@ class DiceWatcher:
         self._waiting: _Waiting | None = None
         self._look_again_at: float | None = None
         self._asked_at = -LOOK_EVERY_S
+        self._located: list[Seen] | None = None
 
     def _is_worth_a_look(self, glimpse: Glimpse, table: Table) -> bool:
         stillness = self._stillness
@@ -113,9 +117,16 @@ class DiceWatcher:
         dice = locate(frame, method=self._method, count=self._count, region=self._region, die_size=self._die_size)
         return [Seen.of(die, self._stillness.scale) for die in dice]
 
+    def _locate_ahead(self, frame: Picture) -> None:
+        if self._stillness.still_for < max(self._settle - AHEAD_S, AHEAD_S):
+            self._located = None
+        elif self._located is None and not self._stillness.at_rest:
+            self._located = self._locate(frame)
+
     def _look(self, frame: Picture, table: Table) -> Landing | None:
         stillness = self._stillness
-        look = Look(table, tuple(stillness.history), self._locate(frame), stillness.restless())
+        dice, self._located = self._locate(frame) if self._located is None else self._located, None
+        look = Look(table, tuple(stillness.history), dice, stillness.restless())
         self._looked = blend(self._looked, look.now, keep=self._unsettled())
         self._in_view, self._look_again_at = bool(look.dice), None
         if not self._have_rested(look) or (look.held and not self._trigger.lidded and stillness.still_for < FIXTURE_S):

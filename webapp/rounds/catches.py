@@ -42,7 +42,7 @@ class Catch(BaseModel):
 @transaction.atomic
 def catch_record(catch: Catch) -> None:
     tenure, doubt = catch.tenure, catch.doubt
-    ledger.lock(tenure.slug)
+    chain = ledger.lock(tenure.slug)
     station = Station(slug=tenure.slug, **catch.station)
     lost_at = None if leases.is_current(tenure) else leases.taken_over_at(tenure)
     if lost_at is None or lost_at <= catch.captured_at:
@@ -58,6 +58,7 @@ def catch_record(catch: Catch) -> None:
         captured_at=catch.captured_at,
         place=_place(catch),
         doubt=doubt,
+        chain=chain,
     )
 
 

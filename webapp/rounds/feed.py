@@ -8,8 +8,7 @@ import asyncio
 import json
 import re
 import time
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
 from channels.db import database_sync_to_async
@@ -25,29 +24,39 @@ BATCH = 200
 SHARED_MOST = 512
 PANEL_AGES_S = 60  # A panel shows the pace, which changes with no event.
 
-_shared: dict[tuple[Any, ...], asyncio.Future[list[str]]] = {}
+
+@dataclass(frozen=True)
+class News:
+    """What a socket lacks of one chain: some events, and then perhaps a panel."""
+
+    chain: str
+    after: int
+    last: int
+    panel: str | None
+    age: int
+
+    def messages(self) -> list[str]:
+        entries = Entry.objects.filter(chain=self.chain, number__gt=self.after, number__lte=self.last)
+        messages = [entry.as_event() for entry in entries.order_by("number")] if self.after < self.last else []
+        if self.panel:
+            html = render_panel_of(self.chain, self.panel)
+            messages.append({"type": "panel", "station": self.chain, "number": self.last, "html": html})
+        return list(map(json.dumps, messages))
 
 
-async def _share(fetch: Callable[..., list[str]], *args: Any) -> list[str]:
-    key = (fetch, *args)
-    if key not in _shared:
-        _shared[key] = asyncio.ensure_future(database_sync_to_async(fetch)(*args))
+_shared: dict[News, asyncio.Future[list[str]]] = {}
+
+
+async def _share(news: News) -> list[str]:
+    if news not in _shared:
+        _shared[news] = asyncio.ensure_future(database_sync_to_async(news.messages)())
         if len(_shared) > SHARED_MOST:
             del _shared[next(iter(_shared))]
     try:
-        return await asyncio.shield(_shared[key])
+        return await asyncio.shield(_shared[news])
     except Exception:
-        _shared.pop(key, None)
+        _shared.pop(news, None)
         raise
-
-
-def _events(chain: str, after: int, last: int) -> list[str]:
-    entries = Entry.objects.filter(chain=chain, number__gt=after, number__lte=last).order_by("number")
-    return [json.dumps(entry.as_event()) for entry in entries]
-
-
-def _panel(slug: str, panel: str, number: int, age: int) -> list[str]:
-    return [json.dumps({"type": "panel", "station": slug, "number": number, "html": render_panel_of(slug, panel)})]
 
 
 class EventsConsumer(GuardedConsumer):
@@ -72,28 +81,25 @@ class EventsConsumer(GuardedConsumer):
     async def _follow(self, after: dict[str, int]) -> None:
         now = self._own({name: length async for name, length in Chain.objects.values_list("name", "length")})
         cursors = {chain: min(after.get(chain, length), length) for chain, length in now.items()}
-        drawn: dict[str, tuple[int, int]] = {}
+        drawn: dict[str, int] = {}
         await self.send(json.dumps({"type": "hello", "numbers": cursors}))
         seen, beat_at = now, time.monotonic() + HEARTBEAT_S
         while True:
             for chain, length in self._own(seen).items():
-                while self.sends_events and (cursor := cursors.get(chain, 0)) < length:
-                    cursors[chain] = min(length, cursor + BATCH)
-                    await self._send_all(await _share(_events, chain, cursor, cursors[chain]))
-                version = (length, int(time.monotonic() // PANEL_AGES_S))
-                if self.panel and chain != SYSTEM and drawn.get(chain, (0, 0)) < version:
-                    drawn[chain] = version
-                    await self._send_all(await _share(_panel, chain, self.panel, *version))
+                # Each station's falls due at its own time, or all together would hold up a round.
+                age = (int(time.monotonic()) + hash(chain)) // PANEL_AGES_S
+                while (cursor := cursors.get(chain, 0)) < length or (self.panel and drawn.get(chain) != age):
+                    last = max(cursor, min(length, cursor + BATCH) if self.sends_events else length)
+                    panel = self.panel if last >= length and chain != SYSTEM else None
+                    cursors[chain], drawn[chain] = last, age
+                    for message in await _share(News(chain, cursor if self.sends_events else last, last, panel, age)):
+                        await self.send(message)
             # With the database away the page is not live, and silence tells it so.
             if time.monotonic() >= beat_at and not heads.are_stale:
                 beat_at = time.monotonic() + HEARTBEAT_S
                 await self.send('{"type": "heartbeat"}')
             await heads.wait(seen, HEARTBEAT_S)
             seen = heads.lengths
-
-    async def _send_all(self, messages: list[str]) -> None:
-        for message in messages:
-            await self.send(message)
 
 
 class BoardConsumer(EventsConsumer):

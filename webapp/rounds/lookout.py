@@ -1,6 +1,7 @@
 """Turns a camera's frames into rounds, for the kinds whose rounds are things that come to rest."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from devices.cameras.owner import Frame
@@ -16,6 +17,9 @@ from webapp.stations.models import Station
 
 ALERT_RETRY_S = 10
 TROUBLES = {"moved": "The camera seems to have been moved.", "covered": "The camera seems to be covered."}
+
+_helper = ThreadPoolExecutor()
+"""Encodes the replay on another core, while the camera's thread encodes the frames."""
 
 
 class Lookout:
@@ -48,8 +52,8 @@ class Lookout:
 
 
 def _keep(landing: Landing, frame: Frame, station: Station) -> None:
-    images = [image_of_frame(still) for still in landing.frames]
-    images += [image_of_replay(landing.replay)] if landing.replay else []
+    replays = _helper.map(image_of_replay, [landing.replay] if landing.replay else [])
+    images = [*map(image_of_frame, landing.frames), *replays]
     if tenure := current_tenure.get():
         catch = Catch(
             tenure=tenure,

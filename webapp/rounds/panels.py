@@ -11,7 +11,7 @@ from webapp.stations.alerts import open_alerts
 from webapp.stations.models import Station
 from webapp.stations.venue import venue
 
-LATEST = {"card": 6, "live": 20, "board": 20}
+LATEST = {"card": 1, "live": 8, "board": 11}
 PACE_OVER = timedelta(hours=1)
 
 

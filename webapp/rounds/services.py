@@ -28,9 +28,13 @@ def round_open(
     place: float | None = None,
     doubt: str = "",
     held: bool = False,
+    chain: Chain | None = None,
 ) -> Round:
-    """Commit a pending round, or give the one that already has this key. `details` go into its ledger entry."""
-    chain = ledger.lock(station.slug)
+    """Commit a pending round, or give the one that already has this key. `details` go into its ledger entry.
+
+    `chain` is the station's, if the caller has locked it.
+    """
+    chain = chain or ledger.lock(station.slug)
     if key and (earlier := Round.objects.filter(station=station, key=key).first()):
         return earlier
     if station.retired:

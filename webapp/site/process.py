@@ -1,5 +1,6 @@
 """What `serve`, `worker` and `capture` have in common: threads that start together and stop in order."""
 
+import gc
 import signal
 import sys
 import threading
@@ -26,6 +27,7 @@ def running(roles: list[str], *loops: Loop) -> Iterator[None]:
     cv2.setNumThreads(1)  # Tables already run side by side, and OpenCV's idle threads spin.
     sys.setswitchinterval(SWITCH_S)
     autodiscover_modules("tasks")
+    gc.freeze()  # Or the collector would stop every thread for a tenth of a second, to search the imported modules.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     stopping = threading.Event()
     threads = [threading.Thread(target=loop, args=[stopping], daemon=True) for loop in loops]

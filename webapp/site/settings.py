@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "webapp.site.limits.limit_askers",
     "webapp.stations.venue.venue_time",
 ]
+FILE_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # A phone's photograph is not worth two trips through a temporary file.
 ROOT_URLCONF = "webapp.site.urls"
 STATIC_URL = "/static/"
 TEMPLATES = [
