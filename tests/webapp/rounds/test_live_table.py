@@ -14,6 +14,7 @@ from engine.dice.acting.scripts import SCRIPTS, play
 from engine.dice.render import presets
 from tests.support.dice import roll_jpeg
 from tests.support.installation import Installation, eventually
+from webapp.rounds.feed import BATCH
 
 
 def next_of(socket, type):
@@ -80,6 +81,17 @@ def test_a_socket_resumes_by_number_with_nothing_missed(server):
         (missed[0], seen["number"] + 2),
         (missed[1], seen["number"] + 4),
     ]
+
+
+def test_a_long_catch_up_gives_every_event_and_then_one_panel(server):
+    server.station("long", count=1)
+    for dealer in range(BATCH + 5):
+        server.post("/stations/long", dealer=str(dealer))
+    with server.socket("/ws/stations/long/events?after=long:0&panel=card") as socket:
+        next_of(socket, "hello")
+        *events, panel = (json.loads(socket.recv()) for _ in range(BATCH + 7))
+    assert [event["number"] for event in events] == list(range(1, BATCH + 7))
+    assert (panel["type"], f"Dealer: {BATCH + 4}" in panel["html"]) == ("panel", True)
 
 
 def test_a_socket_closes_when_its_token_is_revoked(server):
