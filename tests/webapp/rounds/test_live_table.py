@@ -86,12 +86,12 @@ def test_a_socket_resumes_by_number_with_nothing_missed(server):
 def test_a_long_catch_up_gives_every_event_and_then_one_panel(server):
     server.station("long", count=1)
     for dealer in range(BATCH + 5):
-        server.post("/stations/long", dealer=str(dealer))
+        server.post("/stations/long/shift", dealer=str(dealer))
     with server.socket("/ws/stations/long/events?after=long:0&panel=card") as socket:
         next_of(socket, "hello")
-        *events, panel = (json.loads(socket.recv()) for _ in range(BATCH + 7))
-    assert [event["number"] for event in events] == list(range(1, BATCH + 7))
-    assert (panel["type"], f"Dealer: {BATCH + 4}" in panel["html"]) == ("panel", True)
+        for number in range(1, BATCH + 7):
+            assert json.loads(socket.recv())["number"] == number
+        assert f"Dealer: {BATCH + 4}" in json.loads(socket.recv())["html"]
 
 
 def test_a_socket_closes_when_its_token_is_revoked(server):
