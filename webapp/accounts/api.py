@@ -10,19 +10,19 @@ from webapp.accounts import invitations, services
 from webapp.accounts.access import authorise
 from webapp.accounts.models import Token, User
 from webapp.accounts.roles import Can, Role
-from webapp.schemas import Done, Id, Label, Name
+from webapp.schemas import Done, Given, Id, Label, Name
 
 router = Router(tags=["people"])
 
 StaffRole = Literal["administrator", "operator", "auditor"]
 
 
-class NewPerson(Schema):
+class NewPerson(Given):
     name: Name
     role: StaffRole
 
 
-class PersonChange(Schema):
+class PersonChange(Given):
     role: StaffRole
     active: bool
 
@@ -38,7 +38,7 @@ class Link(Schema):
     link: str
 
 
-class NewToken(Schema):
+class NewToken(Given):
     name: Name
     role: Literal["administrator", "operator", "auditor", "screen"]
     station: Label = ""

@@ -13,7 +13,7 @@ from webapp.coins.kind import Currency
 from webapp.coins.models import Design, Example, Mark
 from webapp.errors import ConflictError, RefusalError
 from webapp.rounds.models import Image, Status
-from webapp.schemas import Done, Id, Name, Slug
+from webapp.schemas import Done, Given, Id, Name, Slug
 from webapp.stations.access import station_for
 from webapp.stations.models import Station
 from webapp.stations.services import station_change
@@ -39,7 +39,7 @@ class Jar(Schema):
     batches: list[Batch]
 
 
-class JarChange(Schema):
+class JarChange(Given):
     round: Id
     action: Literal["jar", "batch", "agreed", "undo", "keep"] = Field(
         description="End the jar or the batch with this round; agree that it replaces the earlier trays; "
@@ -47,7 +47,7 @@ class JarChange(Schema):
     )
 
 
-class KnownCoin(Schema):
+class KnownCoin(Given):
     name: Name
 
 

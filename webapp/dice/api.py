@@ -10,7 +10,7 @@ from webapp.dice.calls import called
 from webapp.dice.options import Region
 from webapp.dice.tally import tally
 from webapp.rounds.models import Round
-from webapp.schemas import Done, Id, Label, Slug
+from webapp.schemas import Done, Given, Id, Label, Slug
 from webapp.stations.access import station_for
 from webapp.stations.models import Station
 
@@ -41,7 +41,7 @@ class Bias(Schema):
     biased: bool
 
 
-class TestThrows(Schema):
+class TestThrows(Given):
     rounds: list[Id] = Field([], max_length=setup.MOST_THROWS)
     region: Region | None = None
 

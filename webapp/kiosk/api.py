@@ -9,7 +9,7 @@ from engine.rps.rules import Move
 from webapp.accounts.roles import Can
 from webapp.errors import ConflictError
 from webapp.kiosk import robots
-from webapp.schemas import Done, Slug
+from webapp.schemas import Done, Given, Slug
 from webapp.stations.access import station_for
 from webapp.stations.models import Station
 from webapp.stations.services import station_change
@@ -25,7 +25,7 @@ class RobotStatus(Schema):
     problem: str | None
 
 
-class Calibration(Schema):
+class Calibration(Given):
     action: Literal["show", "jog", "zero", "keep"] = Field(
         description="Go to `pose`; nudge `motor`; call the hand as it stands a closed fist; or keep it as `pose`."
     )

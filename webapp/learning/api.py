@@ -15,7 +15,7 @@ from webapp.learning import jobs, versions
 from webapp.learning.models import Job, Version
 from webapp.learning.registry import FAMILIES, TRAINERS
 from webapp.rounds.api import Pages
-from webapp.schemas import Done, Id, Name, Slug
+from webapp.schemas import Done, Given, Id, Name, Slug
 
 router = Router(tags=["learning"])
 
@@ -45,11 +45,11 @@ class JobOut(Schema):
     finished_at: datetime | None
 
 
-class Chosen(Schema):
+class Chosen(Given):
     number: Annotated[int, Field(ge=0, lt=2**31, description="0 is the shipped model.")]
 
 
-class Asked(Schema):
+class Asked(Given):
     name: Name
 
 

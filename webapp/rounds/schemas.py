@@ -4,7 +4,7 @@ from typing import Any
 from ninja import Field, Schema
 
 from webapp.rounds.models import Origin, Status
-from webapp.schemas import Id, Text
+from webapp.schemas import Given, Id, Text
 
 
 class Accepted(Schema):
@@ -26,7 +26,7 @@ class RoundOut(Accepted):
     version: int
 
 
-class Seen(Schema):
+class Seen(Given):
     version: Id = Field(description="The round's version when you looked at it. If it has changed, you get 409.")
 
 
@@ -38,7 +38,7 @@ class Correction(Voiding):
     result: dict[str, Any] = Field(description='For dice, {"faces": [2, 5]}.')
 
 
-class Entered(Schema):
+class Entered(Given):
     result: dict[str, Any]
     reason: Text
     before: Id | None = Field(None, description="The round that it came just before. Without one it is the newest.")

@@ -16,7 +16,7 @@ from webapp.accounts import invitations
 from webapp.accounts.access import authorise, principal_of
 from webapp.accounts.roles import Can, Role
 from webapp.errors import RefusalError
-from webapp.schemas import Done, Id, Label, Name, Slug, Text
+from webapp.schemas import Done, Given, Id, Label, Name, Slug, Text
 from webapp.stations import alerts, services, video
 from webapp.stations.access import station_for
 from webapp.stations.models import Alert, Station, Venue
@@ -27,7 +27,7 @@ router = Router(tags=["stations"])
 PREVIEW_WAIT_S = 6
 
 
-class NewStation(Schema):
+class NewStation(Given):
     slug: Label = Field("", description="Made from the name if empty.")
     kind: Label
     name: Label = ""
@@ -35,14 +35,14 @@ class NewStation(Schema):
     options: dict[str, Any] = {}
 
 
-class StationChange(Schema):
+class StationChange(Given):
     name: Name = ""
     source: Text = ""
     options: dict[str, Any] = {}
     retired: bool = False
 
 
-class Shift(Schema):
+class Shift(Given):
     dealer: Label = ""
     equipment: Label = Field("", description="The dice set.")
 
@@ -58,11 +58,11 @@ class StationOut(Schema):
     equipment: str
 
 
-class Source(Schema):
+class Source(Given):
     source: Text
 
 
-class Device(Schema):
+class Device(Given):
     role: Literal["phone", "screen"]
 
 

@@ -66,6 +66,12 @@ def test_a_bad_upload_names_its_cause_and_stores_nothing(server, case, data, sta
     assert server.rounds(f"bad-{case}") == []
 
 
+def test_a_misspelt_field_is_refused_by_name(server):
+    server.station("typo", count=1)
+    answer = server.admin.post("/api/stations/typo/shift", json={"daeler": "A"})
+    assert (answer.status_code, "daeler" in answer.json()["detail"]) == (422, True)
+
+
 def test_a_socket_resumes_by_number_with_nothing_missed(server):
     server.station("feed", count=1)
     with server.socket("/ws/stations/feed/events") as socket:
