@@ -14,9 +14,9 @@ from tqdm import tqdm
 
 from benchmarks.figures import Figure, datasets
 from engine import pictures
+from engine.dice.network.inspection import inspect
 from engine.dice.network.method import conclude
 from engine.dice.network.sessions import SHIPPED, Networks
-from engine.dice.network.survey import survey
 from engine.dice.render.scenes import Scene, random_scene
 from engine.types import Picture
 from training.dice.labelling import LEFT_OUT
@@ -59,7 +59,7 @@ def _kind(scene: Scene) -> str:
 
 
 def _judge(networks: Networks, picture: Picture, faces: list[int]) -> Tally:
-    found = survey(networks, picture, None, None)
+    found = inspect(networks, picture, None, None)
     counted, free = conclude(found, picture, len(faces) or None), conclude(found, picture, None)
     miscounted = [conclude(found, picture, count) for count in (len(faces) - 1, len(faces) + 1) if count > 0]
     return Counter(
@@ -68,6 +68,7 @@ def _judge(networks: Networks, picture: Picture, faces: list[int]) -> Tally:
         right=counted.faces == faces,
         free=free.faces == faces,
         sure=counted.sure and bool(faces),
+        sure_free=free.sure and bool(faces),
         misled=counted.sure and counted.faces != faces,
         misled_miscounted=any(reading.sure for reading in miscounted),
         misled_free=free.sure and free.faces != faces,
@@ -81,6 +82,7 @@ def _figures(name: str, tally: Tally, *, aims: bool = False) -> Iterator[Figure]
         f"{name}: right, no count", 100 * tally["free"] / tally["pictures"], "%", at_least=95 if aims else None
     )
     yield Figure(f"{name}: sure", 100 * tally["sure"] / tally["rolls"], "%", at_least=92 if aims else None)
+    yield Figure(f"{name}: sure, no count", 100 * tally["sure_free"] / tally["rolls"], "%")
     for key, given in (
         ("misled", "count given"),
         ("misled_miscounted", "count off by one"),

@@ -38,7 +38,9 @@ def _film(seed: int) -> list[bytes]:
     """Drawn beforehand, since a real floor's cores decode its pictures and do not render them."""
     rig, rng = presets.felt(seed), np.random.default_rng(seed)
     stage, moments = Stage(rig), play(throw, Dealer(rig, seed, count=3, fps=FPS), pause=2.5, rounds=THROWS)
-    return [encode_jpeg(add_noise(stage.draw(moment), rig.grain, rng), 80) for moment in moments]
+    film = [encode_jpeg(add_noise(stage.draw(moment), rig.grain, rng), 80) for moment in moments]
+    start = rng.integers(len(film))  # Dealers do not begin in step.
+    return film[start:] + film[:start]
 
 
 @contextmanager

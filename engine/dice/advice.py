@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from engine.dice.network.doubts import doubt
+from engine.dice.network.inspection import inspect
 from engine.dice.network.looks import Look
 from engine.dice.network.sessions import shipped
-from engine.dice.network.survey import survey
 from engine.pictures import shrink
 from engine.types import Picture, Region
 
@@ -36,7 +36,7 @@ def advise(pictures: Sequence[Picture], *, count: int | None, region: Region | N
     """Each picture shows one throw at rest."""
     if not len(pictures):
         raise ValueError("there is no test throw to advise on")
-    throws = [(picture, survey(shipped(), picture, region, None)) for picture in pictures]
+    throws = [(picture, inspect(shipped(), picture, region, None)) for picture in pictures]
     seen = [(picture, die) for picture, found in throws for die in found.dice]
     if not seen:
         dark = median(int(picture.max()) for picture in pictures) < _DIM

@@ -1,27 +1,31 @@
-"""Trains the dice networks in four stages, on one core. A stage that the work folder already holds is not redone."""
+"""Trains the dice networks in stages, on one core. A stage that the work folder already holds is not redone."""
 
 import argparse
 import os
 import pickle
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
+from numpy.random import Generator
 
-from engine.dice.network.sessions import FINDER, READER, SHIPPED, Network, Networks
+from engine.dice.network.sessions import FILES, FINDER, INSPECTOR, READER, SHIPPED, Networks
 from training.dice import photographs
-from training.dice.examples import Example, rendered
+from training.dice.examples import Example, huddles, rendered
 from training.dice.finding import finder_losses
 from training.dice.fitting import fit
+from training.dice.hard_cases import HardCases
+from training.dice.inspecting import inspector_losses, sightings
 from training.dice.labelling import LEFT_OUT, labelled
-from training.dice.networks import Finder, Reader, export
-from training.dice.reading import decoys, only_stacked, reader_losses
+from training.dice.networks import Finder, Inspector, Reader, export
+from training.dice.reading import reader_losses
 
 RENDERS = 18_000
+HUDDLES = range(1_000_000, 1_036_000)
 _WEIGHTS = "weights.pt"
 
 
@@ -30,6 +34,7 @@ class Stage:
     name: str
     finder_steps: int
     reader_steps: int
+    inspector_steps: int
     rate: float
     views: int = 0
     """Of real photographs, which the stage before labels."""
@@ -39,16 +44,18 @@ class Stage:
 
 
 STAGES = (
-    Stage("draft", 1000, 1500, 0.009),
-    Stage("long", 9000, 18_000, 0.005, views=4000, without=LEFT_OUT),
-    Stage("measured", 0, 4000, 0.002, views=4000, without=LEFT_OUT, hard=True),
-    Stage("shipped", 0, 1500, 0.0005, views=5000, hard=True),
+    Stage("draft", 1000, 1500, 0, 0.009),
+    Stage("long", 9000, 18_000, 0, 0.005, views=4000, without=LEFT_OUT),
+    Stage("hard", 0, 4000, 0, 0.002, views=4000, without=LEFT_OUT, hard=True),
+    Stage("footing", 0, 0, 16_000, 0.005, views=6000, without=LEFT_OUT),
+    Stage("measured", 0, 0, 44_000, 0.004, views=6000, without=LEFT_OUT),
+    Stage("shipped", 0, 1500, 1000, 0.0005, views=5000, hard=True),
 )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.dice", description=__doc__)
-    parser.add_argument("work", type=Path, help="a folder for the renders (3.5 GB) and each stage's networks")
+    parser.add_argument("work", type=Path, help="a folder for the renders (7 GB) and each stage's networks")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     if "TABLEWATCH_DATASETS" not in os.environ:
@@ -59,46 +66,52 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(arguments.seed)
 
-    renders = _renders(work / "renders.pickle", datasets, arguments.seed)
+    seeds = range(arguments.seed * RENDERS, (arguments.seed + 1) * RENDERS)
+    renders = _kept(work / "renders.pickle", lambda: rendered(seeds, photographs.backdrops(datasets)))
+    small = _kept(work / "huddles.pickle", lambda: huddles(HUDDLES))
     before: Path | None = None
     for number, stage in enumerate(STAGES):
         folder, rng = work / stage.name, np.random.default_rng([arguments.seed, number])
         if not (folder / _WEIGHTS).exists():
             real = labelled(Networks(before), datasets, without=stage.without) if before else []
             print(f"{stage.name}: {len(renders)} renders and {len(real)} photographs", flush=True)
-            _train(stage, photographs.views(real, stage.views, rng) + renders if real else renders, before, folder, rng)
+            scenes = photographs.views(real, stage.views, rng) + renders if real else renders
+            _train(stage, scenes, small, before, folder, rng)
         before = folder
-    for name in (FINDER, READER):
+    for name in FILES:
         shutil.copyfile(folder / name, SHIPPED / name)
 
 
-def _renders(path: Path, datasets: Path, seed: int) -> list[Example]:
-    if path.exists():
-        with path.open("rb") as file:
-            return list(pickle.load(file))
-    renders = rendered(range(seed * RENDERS, (seed + 1) * RENDERS), photographs.backdrops(datasets))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.with_suffix(".part").open("wb") as file:
-        pickle.dump(renders, file, pickle.HIGHEST_PROTOCOL)
-    path.with_suffix(".part").rename(path)
-    return renders
+def _kept(path: Path, render: Callable[[], list[Example]]) -> list[Example]:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.with_suffix(".part").open("wb") as part:
+            pickle.dump(render(), part, pickle.HIGHEST_PROTOCOL)
+        path.with_suffix(".part").rename(path)
+    with path.open("rb") as file:
+        return list(pickle.load(file))
 
 
-def _train(stage: Stage, examples: list[Example], before: Path | None, folder: Path, rng: np.random.Generator) -> None:
+def _train(
+    stage: Stage, scenes: list[Example], small: list[Example], before: Path | None, folder: Path, rng: Generator
+) -> None:
     folder.mkdir(exist_ok=True)
-    finder, reader = Finder(), Reader()
-    both = torch.nn.ModuleList([finder, reader])
+    finder, reader, inspector = Finder(), Reader(), Inspector()
+    together = torch.nn.ModuleList([finder, reader, inspector])
     if before:
-        both.load_state_dict(torch.load(before / _WEIGHTS))
-    fit(finder, lambda: finder_losses(finder, examples, rng), stage.finder_steps, stage.rate)
-    export(finder, folder / FINDER)
-    finding = Network((folder / FINDER).read_bytes())
-    judge = Networks(before).reader if before and stage.hard else None
-    mistakes = decoys(finding, judge, examples if before else examples[:5000])
-    stacks = [only_stacked(each) for each in examples if stage.hard and each.dice["fouls"][:, 1].any()]
-    fit(reader, lambda: reader_losses(reader, examples, mistakes, stacks, rng), stage.reader_steps, stage.rate)
-    export(reader, folder / READER)
-    torch.save(both.state_dict(), folder / _WEIGHTS)
+        together.load_state_dict(torch.load(before / _WEIGHTS))
+    fit(finder, lambda: finder_losses(finder, scenes, rng), stage.finder_steps, stage.rate)
+    finding = export(finder, folder / FINDER)
+    if stage.reader_steps:
+        judge = Networks(before).reader if before and stage.hard else None
+        hard = HardCases(finding, judge, scenes if before else scenes[:5000])
+        fit(reader, lambda: reader_losses(reader, scenes, hard, rng), stage.reader_steps, stage.rate)
+    reading = export(reader, folder / READER)
+    if stage.inspector_steps:
+        seen = sightings(reading, scenes + small)
+        fit(inspector, lambda: inspector_losses(inspector, seen, rng), stage.inspector_steps, stage.rate)
+    export(inspector, folder / INSPECTOR)
+    torch.save(together.state_dict(), folder / _WEIGHTS)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from engine.dice.render.scenes import random_scene
+from engine.dice.render.scenes import Scene, random_scene
 from engine.dice.render.truth import Truth
 from engine.dice.render.variety import log_uniform
 from engine.pictures import decode
@@ -26,6 +26,8 @@ DIE = np.dtype(
 """`fouls` are cocked, stacked and hidden. What is not known, and a pip that the face lacks, is NaN."""
 
 Dice = NDArray[np.void]
+Place = tuple[float, float, float]
+"""Across, down and size."""
 T = TypeVar("T")
 
 _MISHAPS = {"cocked": 0.3, "stacked": 0.25, "cut off": 0.15, "covered": 0.2}
@@ -35,6 +37,12 @@ _MISHAPS = {"cocked": 0.3, "stacked": 0.25, "cut off": 0.15, "covered": 0.2}
 class Example:
     picture: Picture
     dice: Dice
+
+    def has_no_die_at(self, place: Place) -> bool:
+        x, y, size = place
+        sizes = self.dice["size"]
+        near = np.hypot(*(self.dice["at"] - (x, y)).T) < 0.48 * sizes
+        return not (near & (sizes < 1.9 * size) & (size < 1.9 * sizes)).any()
 
 
 def any_of(things: Sequence[T], rng: np.random.Generator) -> T:
@@ -47,6 +55,11 @@ def six_pips(pips: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
 
 def rendered(seeds: range, backdrops: Sequence[Picture]) -> list[Example]:
     return [_render(FIRST_SEED + seed, backdrops) for seed in tqdm(seeds, "rendering", disable=None)]
+
+
+def huddles(seeds: range) -> list[Example]:
+    """Small scenes of a few dice, most with a stack. They are quick to draw, and the inspector needs many."""
+    return [_huddle(FIRST_SEED + seed) for seed in tqdm(seeds, "rendering", disable=None)]
 
 
 def load_picture(path: Path) -> Picture:
@@ -64,6 +77,18 @@ def _render(seed: int, backdrops: Sequence[Picture]) -> Example:
         mishaps=[mishap for mishap, chance in _MISHAPS.items() if rng.random() < chance],
         table=_part_of(any_of(backdrops, rng), rng) if backdrops and rng.random() < 0.2 else None,
     )
+    return _example(scene)
+
+
+def _huddle(seed: int) -> Example:
+    rng = np.random.default_rng([seed, 2])
+    size = log_uniform(rng, 16, 44)
+    side, count = round(size * rng.uniform(5, 7)), int(rng.integers(1, 4))
+    mishaps = ["stacked"] * (rng.random() < 0.75) + ["cocked"] * (rng.random() < 0.3)
+    return _example(random_scene(seed, width=side, height=side, die_size=size, count=count, mishaps=mishaps))
+
+
+def _example(scene: Scene) -> Example:
     return Example(scene.picture, _labels(die for die in scene.dice if not _buried(die, scene.dice)))
 
 

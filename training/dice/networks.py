@@ -1,4 +1,4 @@
-"""The two networks' layers. Both take batches of BGR bytes, as the engine holds them."""
+"""The networks' layers. All take batches of BGR bytes, as the engine holds them."""
 
 import warnings
 from pathlib import Path
@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.dice.network.crop import SIDE
+from engine.dice.network.crop import FOOTING_SIDE, SIDE
+from engine.dice.network.sessions import Network
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
@@ -17,6 +18,12 @@ def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Mo
 
 def _doubled(features: Tensor) -> Tensor:
     return functional.interpolate(features, scale_factor=2.0)
+
+
+def _levelled(pictures: Tensor) -> Tensor:
+    planes = pictures.permute(0, 3, 1, 2).float()
+    planes = planes - planes.mean((2, 3), keepdim=True)
+    return planes / ((planes * planes).mean((1, 2, 3), keepdim=True) + 16).sqrt()
 
 
 class Finder(nn.Module):
@@ -58,9 +65,7 @@ class Reader(nn.Module):
         self.pips[0].bias.data[:] = -4
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        planes = pictures.permute(0, 3, 1, 2).float()
-        planes = planes - planes.mean((2, 3), keepdim=True)
-        fine = self.fine(planes / ((planes * planes).mean((1, 2, 3), keepdim=True) + 16).sqrt())
+        fine = self.fine(_levelled(pictures))
         middle = self.middle(fine)
         coarse = self.coarse(middle)
         coarse = coarse + self.deep(coarse)
@@ -69,10 +74,29 @@ class Reader(nn.Module):
         return answers, self.pips(fine + _doubled(self.to_fine(top)))[:, 0]
 
 
-def export(network: nn.Module, path: Path) -> None:
+class Inspector(nn.Module):
+    """For a view of a die's footing: the odds that it is cocked, and that it is stacked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_layer(3, 16, 2, kernel=4), _layer(16, 24, 2), _layer(24, 24), _layer(24, 48, 2))
+        self.middle = nn.Sequential(_layer(48, 48), _layer(48, 48))
+        self.answers = nn.Sequential(
+            _layer(48, 64, 2), nn.Flatten(), nn.Linear(64 * 9, 64), nn.BatchNorm1d(64), nn.ReLU(), nn.Linear(64, 2)
+        )
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine(_levelled(pictures))
+        return self.answers(fine + self.middle(fine))
+
+
+def export(network: nn.Module, path: Path) -> Network:
+    """Save it, and give it back as the engine runs it."""
     free = {0: "batch", 1: "height", 2: "width"} if isinstance(network, Finder) else {0: "batch"}
-    blank = torch.zeros((1, SIDE, SIDE, 3), dtype=torch.uint8)
+    side = FOOTING_SIDE if isinstance(network, Inspector) else SIDE
+    blank = torch.zeros((1, side, side, 3), dtype=torch.uint8)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         torch.onnx.export(
             network.eval(), (blank,), path, input_names=["pictures"], dynamic_axes={"pictures": free}, dynamo=False
         )
+    return Network(path.read_bytes())

@@ -1,7 +1,7 @@
 """What the reader is shown, and what it should answer."""
 
 from collections.abc import Sequence
-from math import ceil, cos, exp, log2, sin, tau
+from math import cos, exp, log2, sin, tau
 
 import cv2
 import numpy as np
@@ -12,17 +12,14 @@ from torch.nn import functional
 
 from engine.dice.network import looks
 from engine.dice.network.crop import SIDE, SPAN, close_up
-from engine.dice.network.finder import find
-from engine.dice.network.sessions import Network
 from engine.types import Picture
-from training.dice.examples import HEIGHT, WIDTH, Example, any_of
+from training.dice.examples import HEIGHT, WIDTH, Example, Place, any_of
 from training.dice.fitting import Losses
+from training.dice.hard_cases import HardCases
 from training.dice.networks import Reader
 from training.dice.recolour import recoloured
 
 BATCH = 96
-Place = tuple[float, float, float]
-Decoy = tuple[Example, Place]
 
 _TARGET = np.dtype(
     [
@@ -38,29 +35,8 @@ _NO_DIE = (0, 0, 0, 0, 0, np.nan)
 _PIP_SPREAD = 0.9
 
 
-def decoys(finder: Network, reader: Network | None, examples: Sequence[Example]) -> list[Decoy]:
-    """Where the finder sees a die and there is none. The surer both networks are, the more often it is listed."""
-    listed: list[Decoy] = []
-    for example in examples:
-        wrong = [each for each in find(finder, example.picture) if _is_no_die(example, (each.x, each.y, each.size))]
-        fooled = [look.odds > -2 for look in looks.look_at(reader, example.picture, wrong)] if reader else []
-        for each, is_fooled in zip(wrong, fooled or [False] * len(wrong), strict=True):
-            listed += [(example, (each.x, each.y, each.size))] * (ceil(40 * each.heat**3) + 12 * is_fooled)
-    return listed
-
-
-def only_stacked(example: Example) -> Example:
-    return Example(example.picture, example.dice[example.dice["fouls"][:, 1] > 0])
-
-
-def reader_losses(
-    reader: Reader,
-    examples: Sequence[Example],
-    decoys: Sequence[Decoy],
-    stacks: Sequence[Example],
-    rng: np.random.Generator,
-) -> Losses:
-    crops, target = _batch(examples, decoys, stacks, rng)
+def reader_losses(reader: Reader, examples: Sequence[Example], hard: HardCases, rng: np.random.Generator) -> Losses:
+    crops, target = _batch(examples, hard, rng)
     answers, pip_maps = reader(torch.from_numpy(crops))
     face, blurred, fouls, place, rise, pips = (torch.from_numpy(target[name].copy()) for name in _TARGET.names or ())
     die = (face > 0).float()
@@ -96,18 +72,18 @@ def _pip_heat(pips: Tensor) -> Tensor:
 
 
 def _batch(
-    examples: Sequence[Example], decoys: Sequence[Decoy], stacks: Sequence[Example], rng: np.random.Generator
+    examples: Sequence[Example], hard: HardCases, rng: np.random.Generator
 ) -> tuple[NDArray[np.uint8], NDArray[np.void]]:
     crops, target = np.empty((BATCH, SIDE, SIDE, 3), np.uint8), np.empty(BATCH, _TARGET)
     for row, (kind, blur) in enumerate(rng.random((BATCH, 2))):
         example = any_of(examples, rng)
-        if kind < 0.17 and decoys:
-            example, place = any_of(decoys, rng)
+        if kind < 0.17 and hard.decoys:
+            example, place = any_of(hard.decoys, rng)
             crop, target[row] = close_up(example.picture, *_jittered(place, rng)), _NO_DIE
-        elif (kind < 0.23 or not len(example.dice)) and _is_no_die(example, place := _near_miss(example, rng)):
+        elif (kind < 0.23 or not len(example.dice)) and example.has_no_die_at(place := _near_miss(example, rng)):
             crop, target[row] = close_up(example.picture, *place), _NO_DIE
         else:
-            crop, target[row] = _die(any_of(stacks, rng) if stacks and kind > 0.92 else example, rng)
+            crop, target[row] = _die(any_of(hard.stacks, rng) if hard.stacks and kind > 0.92 else example, rng)
         if blur < 0.025:
             crop, target["blurred"][row] = _smeared(crop, rng), 1
         crops[row] = recoloured(crop, rng)
@@ -142,13 +118,6 @@ def _near_miss(example: Example, rng: np.random.Generator) -> Place:
     away, heading = die["size"] * rng.uniform(0, 1), rng.uniform(0, tau)
     growth = (1, 1, 1, 0.6, 0.35, 2.4)[rng.integers(6)]
     return die["at"][0] + away * cos(heading), die["at"][1] + away * sin(heading), float(die["size"]) * growth
-
-
-def _is_no_die(example: Example, place: Place) -> bool:
-    x, y, size = place
-    sizes = example.dice["size"]
-    near = np.hypot(*(example.dice["at"] - (x, y)).T) < 0.48 * sizes
-    return not (near & (sizes < 1.9 * size) & (size < 1.9 * sizes)).any()
 
 
 def _smeared(crop: Picture, rng: np.random.Generator) -> Picture:

@@ -15,8 +15,8 @@ DARK = 40
 
 _LEAST_CONFIDENCE = {1: 0.995, 2: 0.97, 3: 0.97, 4: 0.93, 5: 0.93, 6: 0.88}
 """By face. The more pips, the harder it is for the second witness to agree by chance."""
-_COCKED, _STACKED, _HIDDEN, _BLURRED = 0.3, 0.4, 0.3, 0.5
-_STACKED_THOUGH_ALL_FOUND = 0.7
+_COCKED, _STACKED, _HIDDEN, _BLURRED = 0.3, 0.8, 0.2, 0.5
+_STACKED_THOUGH_ALL_FOUND = 0.99
 """A stack nearly always hides a die, so a count that is met speaks against one."""
 _MOST_LEAN = 0.25
 _EDGE = 0.45

@@ -33,13 +33,14 @@ class Look:
     face: int
     confidence: float
     cocked: float
-    stacked: float
     hidden: float
     blurred: float
     rise: Point
     """Which way is up out of the face, as the picture shows it: no length from overhead, 1 from the side."""
     pips: tuple[Point, ...]
     brightest: int
+    stacked: float = 0
+    """The inspector's opinion, once it is asked. A close-up shows too little to tell."""
 
 
 def look_at(
@@ -59,7 +60,7 @@ def look_at(
     brightest = crops[:, SIDE // 4 : -SIDE // 4, SIDE // 4 : -SIDE // 4].max((1, 2, 3)).tolist()
     looks = []
     for index, (place, answer, chance) in enumerate(zip(places, answers.tolist(), chances, strict=True)):
-        (dx, dy), (rise_x, rise_y), (cocked, stacked, hidden) = answer[SHIFT], answer[RISE], chance[FOULS]
+        (dx, dy), (rise_x, rise_y), (cocked, _, hidden) = answer[SHIFT], answer[RISE], chance[FOULS]
         x, y = place.x + dx * place.size, place.y + dy * place.size
         size = place.size * 2 ** min(max(answer[GROWTH], -1), 1)
         look = Look(
@@ -71,7 +72,6 @@ def look_at(
             face=best[index],
             confidence=confidences[index],
             cocked=cocked,
-            stacked=stacked,
             hidden=hidden,
             blurred=chance[BLURRED],
             rise=(rise_x, rise_y),

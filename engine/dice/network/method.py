@@ -3,6 +3,7 @@
 from math import exp
 
 from engine.dice.network.doubts import doubt
+from engine.dice.network.inspection import inspect
 from engine.dice.network.looks import Look
 from engine.dice.network.sessions import Networks, shipped
 from engine.dice.network.survey import Survey, survey
@@ -11,7 +12,7 @@ from engine.types import Picture, Region
 
 
 def version() -> str:
-    return f"network-1-{shipped().digest}"
+    return f"network-2-{shipped().digest}"
 
 
 def read(
@@ -22,7 +23,7 @@ def read(
     die_size: float | None,
     networks: Networks | None = None,
 ) -> DiceReading:
-    return conclude(survey(networks or shipped(), picture, region, die_size), picture, count)
+    return conclude(inspect(networks or shipped(), picture, region, die_size), picture, count)
 
 
 def locate(picture: Picture, *, count: int | None, region: Region | None, die_size: float | None) -> tuple[Die, ...]:

@@ -1,4 +1,4 @@
-"""The two trained networks."""
+"""The trained networks."""
 
 import hashlib
 from functools import cache
@@ -9,7 +9,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 SHIPPED = Path(__file__).parent
-FINDER, READER = "finder.onnx", "reader.onnx"
+FILES = FINDER, READER, INSPECTOR = "finder.onnx", "reader.onnx", "inspector.onnx"
 
 
 class Network:
@@ -25,9 +25,9 @@ class Network:
 
 class Networks:
     def __init__(self, folder: Path) -> None:
-        finder, reader = (folder / FINDER).read_bytes(), (folder / READER).read_bytes()
-        self.finder, self.reader = Network(finder), Network(reader)
-        self.digest = hashlib.sha256(finder + reader).hexdigest()[:12]
+        models = [(folder / name).read_bytes() for name in FILES]
+        self.finder, self.reader, self.inspector = map(Network, models)
+        self.digest = hashlib.sha256(b"".join(models)).hexdigest()[:12]
 
 
 @cache

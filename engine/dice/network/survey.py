@@ -7,6 +7,7 @@ from math import dist, hypot, log
 import cv2
 import numpy as np
 
+from engine.dice.network.crop import true_side
 from engine.dice.network.finder import Candidate, find
 from engine.dice.network.looks import Look, look_at
 from engine.dice.network.sessions import Networks
@@ -16,7 +17,7 @@ MOST_CANDIDATES = 120
 _LEADING = 16
 
 # Log odds that something is a die.
-_PLAIN, _CERTAIN, _LIKELY, _POSSIBLE, _HOPELESS = 6, 4, 2, -2, -4
+_PLAIN, _CERTAIN, _FIRM, _LIKELY, _POSSIBLE, _HOPELESS = 6, 5.5, 4, 2, -2, -4
 
 _USUAL_SPREAD = log(1.4)
 _ODD_SIZE_COST = 14
@@ -59,7 +60,8 @@ def survey(networks: Networks, picture: Picture, region: Region | None, die_size
     unclear = [
         look
         for look in first
-        if _sized(look, sizes).odds > _HOPELESS and not any(_overlap(look, other) for other in plain)
+        if (_sized(look, sizes).odds > _HOPELESS or _may_be_two(look))
+        and not any(_overlap(look, other) for other in plain)
     ]
     second = look_at(networks.reader, picture, unclear, mirrored=True)
     looks = _apart([*plain, *map(_merged, unclear, second)])
@@ -69,7 +71,7 @@ def survey(networks: Networks, picture: Picture, region: Region | None, die_size
     looks = [look for look in looks if not any(_is_side_face(look, die) for die in looks)]
     return Survey(
         dice=[look for look in looks if _is_die(look)],
-        maybes=[look for look in looks if look.odds >= _POSSIBLE and not _is_die(look)],
+        maybes=[look for look in looks if (look.odds >= _POSSIBLE or _may_be_two(look)) and not _is_die(look)],
         crowded=len(rest) > MOST_CANDIDATES,
     )
 
@@ -87,11 +89,11 @@ def _leads(candidate: Candidate, likelier: Sequence[Candidate]) -> bool:
 
 def _is_die(look: Look) -> bool:
     """The edge of any chip could be a die that is nearly all covered."""
-    return look.odds >= (_CERTAIN if look.hidden > 0.9 else 0)
+    return look.odds >= (_FIRM if look.hidden > 0.9 else 0)
 
 
 def _is_plain(look: Look) -> bool:
-    is_fair = max(look.cocked, look.hidden, look.blurred) < 0.05 and look.stacked < 0.25
+    is_fair = max(look.cocked, look.hidden, look.blurred) < 0.05
     return look.odds > _PLAIN and look.confidence > 0.998 and len(look.pips) == look.face and is_fair
 
 
@@ -101,11 +103,13 @@ def _sure_sizes(looks: Sequence[Look]) -> list[float]:
 
 def _sized(look: Look, sizes: Sequence[float]) -> Look:
     """Less likely a die, the further it is in size from all that surely are. A crumb or a letter can pass for a one."""
-    odds = look.odds - _ODD_SIZE_COST * (2 if look.face == 1 else 1) * max(0, _oddness(look, sizes))
-    # Too many pips for one die may be two that were not told apart.
-    if look.heat > _WARM and len(look.pips) > 6:
-        odds = max(odds, _POSSIBLE)
-    return replace(look, odds=odds) if odds != look.odds else look
+    cost = _ODD_SIZE_COST * (2 if look.face == 1 else 1) * max(0, _oddness(look, sizes))
+    return replace(look, odds=look.odds - cost) if cost else look
+
+
+def _may_be_two(look: Look) -> bool:
+    """Too many pips for one die may be two that were not told apart."""
+    return look.heat > _WARM and len(look.pips) > 6
 
 
 def _oddness(place: Candidate | Look, sizes: Sequence[float]) -> float:
@@ -116,7 +120,7 @@ def _is_side_face(look: Look, die: Look) -> bool:
     """It lies where that likelier die's own body is, and would have to lean quite another way to be a die itself."""
     if die.odds < max(_LIKELY, look.odds + 2) or dist(look.rise, die.rise) < _SIDE_TURN:
         return False
-    side: float = die.size / max(1 - hypot(*die.rise) ** 2, 0.3) ** 0.25
+    side = true_side(die.size, die.rise)
     middle = (die.x - die.rise[0] * side / 2, die.y - die.rise[1] * side / 2)
     return dist((look.x, look.y), middle) < _BODY * side
 
@@ -130,7 +134,6 @@ def _merged(first: Look, second: Look) -> Look:
         odds=(first.odds + second.odds) / 2,
         confidence=(first.confidence + second.confidence) / 2 if agreed else best.confidence / 2,
         cocked=(first.cocked + second.cocked) / 2,
-        stacked=(first.stacked + second.stacked) / 2,
         hidden=(first.hidden + second.hidden) / 2,
         blurred=(first.blurred + second.blurred) / 2,
         pips=first.pips if agreed and len(second.pips) != second.face else best.pips,

@@ -95,15 +95,20 @@ def test_a_cocked_die_is_doubted():
     assert reader.read([picture], count=4).reason == "a die may be cocked"
 
 
-def test_a_stack_is_doubted_given_the_count():
-    picture = with_two_more(presets.felt(), Pose.resting(5, 0, 0), Pose.resting(3, 0.2, 0.2, 0.6).moved(dz=1))
-    assert not reader.read([picture], count=4).sure
+@pytest.mark.parametrize("tilt", [0.1, 0.4, 0.8])
+@pytest.mark.parametrize("preset", [presets.felt, presets.craps, presets.sic_bo])
+def test_a_stack_is_doubted_with_or_without_the_count(preset, tilt):
+    rig = preset()
+    rig = replace(rig, camera=replace(rig.camera, tilt=tilt))
+    picture = with_two_more(rig, Pose.resting(5, 0, 0), Pose.resting(3, 0.2, 0.2, 0.6).moved(dz=1))
+    assert reader.read([picture]).reason == STACKED
+    assert not any(reader.read([picture], count=count).sure for count in (3, 4))
 
 
 def test_a_die_that_looks_stacked_is_doubted_and_sooner_without_a_count():
     picture = thrown(presets.felt(), [5])[0]
     found = survey(sessions.shipped(), picture, None, None)
-    for chance, count, reason in ((0.5, None, STACKED), (0.5, 1, None), (0.8, 1, STACKED)):
+    for chance, count, reason in ((0.9, None, STACKED), (0.9, 1, None), (0.995, 1, STACKED)):
         assert doubt(replace(found, dice=[replace(found.dice[0], stacked=chance)]), picture, count) == reason
 
 
@@ -156,7 +161,8 @@ def test_real_photographs_are_never_sure_when_wrong(datasets):
 
 
 def test_the_version_follows_the_weights(tmp_path):
-    shutil.copy(sessions.SHIPPED / sessions.FINDER, tmp_path)
+    for name in sessions.FILES:
+        shutil.copy(sessions.SHIPPED / name, tmp_path)
     weights = bytearray((sessions.SHIPPED / sessions.READER).read_bytes())
     weights[len(weights) // 2] ^= 1
     (tmp_path / sessions.READER).write_bytes(weights)
