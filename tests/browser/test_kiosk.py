@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from engine import pictures
 from tests.devices.cameras.mjpeg import MjpegServer
+from tests.support.browser import signed_in_page
 from tests.support.hands import fetched_weights, photograph
 from tests.support.installation import eventually
 from tests.support.kiosk import kiosk_page, throw, wait_for, wave_for_one_game
@@ -40,6 +41,13 @@ def test_a_whole_match_with_a_bare_hand(browser, server, datasets):
     assert kept.shape != (480, 640, 3)
     assert kept[:4, :4].std(axis=(0, 1)).max() < 2
     assert page.faults == []
+    again = server.get("/audit/reread?station=hands")
+    assert again["read"]
+    assert not again["disagreements"]
+    staff = signed_in_page(browser, server)
+    staff.goto(f"/rounds/{rounds[0]['id']}")
+    expect(staff.get_by_label("The visitor's move")).to_have_value("scissors")
+    staff.context.close()
     server.post("/stations/hands", retired=True)
 
 

@@ -36,10 +36,10 @@ class KioskKind(Kind):
 
     def read(self, round: Round, frames: Sequence[bytes]) -> Reading:
         """For an auditor: a round is first read live, over several frames that are not kept."""
-        hand = hand_reader().read(pictures.decode(frames[-1]))
+        hand, model = hand_reader().read(pictures.decode(frames[-1])), hand_reader().version
         if not hand or hand.gesture == "none":
-            return Reading((round.reading or {}) | {"sure": False, "reason": "no move can be seen"}, round.model)
-        return Reading(self.corrected(round, {"human": hand.gesture}), round.model)
+            return Reading((round.reading or {}) | {"sure": False, "reason": "no move can be seen"}, model)
+        return Reading(self.corrected(round, {"human": hand.gesture}), model)
 
     def corrected(self, round: Round, entered: dict[str, Any]) -> Result:
         if not round.reading:
