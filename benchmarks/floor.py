@@ -18,7 +18,7 @@ from engine.pictures import encode_jpeg
 from tests.support.installation import eventually
 
 WARM_UP_S = 10
-MEASURE_S = 60
+MEASURE_S = 120
 BACKLOG = 300
 
 

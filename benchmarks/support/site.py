@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tests.support.installation import MANAGE, Installation, eventually, kill_family
+from tests.support.installation import MANAGE, PATIENCE_S, Installation, eventually, kill_family
 from tests.support.services import Service, scaled_out
 
 
@@ -40,7 +40,7 @@ class Site(Installation):
     def shut_down(self, name: str) -> int:
         process = self.others.pop(name)
         process.terminate()
-        return process.wait()
+        return process.wait(PATIENCE_S)
 
 
 @contextmanager

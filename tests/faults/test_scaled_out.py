@@ -105,7 +105,9 @@ def test_the_record_held_through_it_all_and_names_the_outages(ordeal):
     assert outages == {"outage.database", "outage.redis", "outage.process"}
 
 
-def test_each_process_stops_cleanly_when_told_to(ordeal):
+def test_each_process_stops_cleanly_when_told_to_though_busy(ordeal):
+    for _ in range(10):
+        ordeal.site.admin.post(f"/api/stations/{TABLE}/rounds", files={"image": ordeal.camera.jpeg}).raise_for_status()
     assert [ordeal.site.shut_down(name) for name in list(ordeal.site.others)] == [0, 0, 0]
     faults = {each["subject"] for each in ordeal.site.get("/status") if each["level"] == "fault"}
     assert faults >= {"Table", "Scoring"}

@@ -104,7 +104,7 @@ def worker(queues: tuple[str, ...], processes: int) -> None:
             workers.start_in_thread("training")
         click.echo(f"The worker is running: {' and '.join(queues)}.")
         if "scoring" in queues:
-            workers.scoring_pool(processes).start()
+            workers.run_scoring_pool(processes)
         else:
             threading.Event().wait()
 

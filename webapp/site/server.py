@@ -70,4 +70,4 @@ def run_server(listener: socket.socket, on_ready: Callable[[], None]) -> None:
         try:
             runner.run(serve())
         finally:
-            workers.stop_threads()
+            workers.stop()

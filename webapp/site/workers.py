@@ -1,6 +1,7 @@
 """Celery workers, one a queue, so that training never stands in a round's way."""
 
 import os
+import signal
 import socket
 import threading
 from typing import Any
@@ -36,12 +37,15 @@ def start_in_thread(queue: str) -> None:
     threading.Thread(target=worker.start, name=queue, daemon=True).start()
 
 
-def scoring_pool(processes: int) -> Any:
-    """A worker that reads in child processes, and replaces one that a picture crashes or hangs."""
-    return _worker("scoring", pool_cls="prefork", concurrency=processes, time_limit=LONGEST_READING_S)
+def run_scoring_pool(processes: int) -> None:
+    """Read in child processes until told to stop, and replace one that a picture crashes or hangs."""
+    # A busy worker may swallow a KeyboardInterrupt, so the signals set the flag that it looks at between tasks.
+    for name in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(name, lambda *_: stop())
+    _worker("scoring", pool_cls="prefork", concurrency=processes, time_limit=LONGEST_READING_S).start()
 
 
-def stop_threads() -> None:
+def stop() -> None:
     state.should_stop = 0  # type: ignore[assignment]
 
 
