@@ -45,7 +45,7 @@ def append(
     chain.head = entry_hash(chain.head, chain.name, chain.length, at, type, actor, subject, text)
     chain.save(update_fields=["length", "head"])
     if announce:
-        transaction.on_commit(heads.announce, robust=True)
+        transaction.on_commit(lambda: heads.announce(chain.name), robust=True)
     return Entry.objects.create(
         chain=chain.name,
         number=chain.length,
