@@ -33,7 +33,8 @@ def sightings(reader: Network, examples: Sequence[Example]) -> dict[str, list[Si
     """Each die as the reader places it, since that is all that the inspector is ever told."""
     found: dict[str, list[Sighting]] = {kind: [] for kind in _SHARES}
     for example in examples:
-        places = [Candidate(*die["at"].tolist(), float(die["size"]), 1) for die in example.dice]
+        rows = np.column_stack([example.dice["at"], example.dice["size"]]).tolist()
+        places = [Candidate(x, y, size, 1) for x, y, size in rows]
         looks = look_at(reader, example.picture, places)
         for look, (cocked, stacked, _) in zip(looks, example.dice["fouls"], strict=True):
             kind = "stacked" if stacked else "cocked" if cocked else "flat"
