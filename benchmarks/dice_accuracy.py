@@ -1,7 +1,6 @@
 """The default dice reader's accuracy on photographs and on 10,000 fresh renders. Takes about eight minutes.
 
-The shipped networks were fitted on every photograph. For figures on rigs left out of the fit, set
-TABLEWATCH_DICE_NETWORKS to the `measured` folder that `python -m training.dice` leaves.
+Set TABLEWATCH_DICE_NETWORKS to try a folder that `python -m training.dice` leaves, in place of the shipped networks.
 """
 
 import csv

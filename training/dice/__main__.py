@@ -4,7 +4,7 @@ import argparse
 import os
 import pickle
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,18 +38,16 @@ class Stage:
     rate: float
     views: int = 0
     """Of real photographs, which the stage before labels."""
-    without: Sequence[str] = ()
     hard: bool = False
     """Dwell on stacks, which are rare, and on what the reader wrongly takes for dice."""
 
 
 STAGES = (
     Stage("draft", 1000, 1500, 0, 0.009),
-    Stage("long", 9000, 18_000, 0, 0.005, views=4000, without=LEFT_OUT),
-    Stage("hard", 0, 4000, 0, 0.002, views=4000, without=LEFT_OUT, hard=True),
-    Stage("footing", 0, 0, 16_000, 0.005, views=6000, without=LEFT_OUT),
-    Stage("measured", 0, 0, 44_000, 0.004, views=6000, without=LEFT_OUT),
-    Stage("shipped", 0, 1500, 1000, 0.0005, views=5000, hard=True),
+    Stage("long", 9000, 18_000, 0, 0.005, views=4000),
+    Stage("hard", 0, 4000, 0, 0.002, views=4000, hard=True),
+    Stage("footing", 0, 0, 16_000, 0.005, views=6000),
+    Stage("shipped", 0, 0, 44_000, 0.004, views=6000),
 )
 
 
@@ -73,7 +71,7 @@ def main() -> None:
     for number, stage in enumerate(STAGES):
         folder, rng = work / stage.name, np.random.default_rng([arguments.seed, number])
         if not (folder / _WEIGHTS).exists():
-            real = labelled(Networks(before), datasets, without=stage.without) if before else []
+            real = labelled(Networks(before), datasets, without=LEFT_OUT) if before else []
             print(f"{stage.name}: {len(renders)} renders and {len(real)} photographs", flush=True)
             scenes = photographs.views(real, stage.views, rng) + renders if real else renders
             _train(stage, scenes, small, before, folder, rng)
