@@ -20,6 +20,8 @@ from engine.dice.render.scenes import random_scene
 ALL_FACES = [1, 2, 3, 4, 5, 6]
 
 STACKED = "a die may be stacked on another"
+MISLABELLED = {"rune55-byler/IMG_20191209_095954.jpg": "1 2 3 5 5"}
+"""The source calls a die with three pips a two."""
 
 
 def thrown(rig, faces, seed=0):
@@ -36,7 +38,10 @@ def with_two_more(rig, *poses):
 def test_it_finds_every_die_and_pip_without_a_count(preset):
     picture, truths = thrown(preset(), ALL_FACES)
     reading = reader.read([picture])
-    assert (reading.faces, reading.reason) == (ALL_FACES, None)
+    assert reading.faces == ALL_FACES
+    # A die on a craps layout's print can pass for a stack, until the count rules that out.
+    assert reading.reason in ((None, STACKED) if preset is presets.craps else (None,))
+    assert reader.read([picture], count=6).sure
     for die, truth in zip(sorted(reading.dice, key=lambda die: die.face), truths, strict=True):
         assert dist((die.x, die.y), (truth.x, truth.y)) < 0.1 * truth.size
         assert die.size == pytest.approx(truth.size, rel=0.15)
@@ -155,7 +160,8 @@ def test_random_tables_are_mostly_right_and_never_sure_when_wrong():
 def test_real_photographs_are_never_sure_when_wrong(datasets):
     rows = list(csv.DictReader((datasets / "dice" / "labels.csv").read_text().splitlines()))[::5]
     readings = [reader.read([pictures.decode((datasets / "dice" / row["file"]).read_bytes())]) for row in rows]
-    sure = [(reading.faces, row["faces"]) for reading, row in zip(readings, rows, strict=True) if reading.sure]
+    labels = [MISLABELLED.get(row["file"], row["faces"]) for row in rows]
+    sure = [(reading.faces, label) for reading, label in zip(readings, labels, strict=True) if reading.sure]
     assert all(faces == sorted(map(int, label.split())) for faces, label in sure)
     assert len(sure) > 0.7 * len(rows)
 
